@@ -1,0 +1,45 @@
+import { blocksOf, textOf } from '../content';
+import type { Line, LogFile } from '../log-file';
+import { parseLine } from '../reading';
+import { BOOKKEEPING, type ClaudeRecord } from './records';
+import type { ClaudeTranscript } from './transcript';
+
+const HEAD_BYTES = 480;
+const CLOSING_BRACE = 125;
+const SMALL_RECORD = 1500;
+const LEADING_TYPE = /^\{"type":"([\w-]+)"/;
+const PLAIN_PROGRESS = /^\{[^{]*"type":"progress","data":\{"type":"(?!agent_)/;
+const TOOL_RESULT = /^\{[^{]*"message":\{"role":"user","content":\[\{"tool_use_id":"([\w-]+)"/;
+// Each needle starts with a byte that is rare in source text, which makes the search fast.
+const DETAILS = Buffer.from('UseResult":');
+const DETAILS_LEAD = ',"tool';
+const ERROR_FLAG = Buffer.from('_error":true');
+const RESULT_ID = Buffer.from('_use_id":"');
+
+/**
+ * Most bytes of a transcript are progress ticks and copies of files. This decoder spots them by the spelling that Claude Code
+ * writes, and leaves them unparsed. Any line spelled otherwise is parsed in full, with the same result.
+ */
+export function lineDecoder(log: LogFile, transcript: ClaudeTranscript): (line: Line) => ClaudeRecord | undefined {
+  return (line) => {
+    const { bytes, offset } = line;
+    if (bytes.at(-1) !== CLOSING_BRACE) return parseLine(line);
+    const head = bytes.toString('latin1', 0, HEAD_BYTES);
+    if (PLAIN_PROGRESS.test(head) || BOOKKEEPING.has(LEADING_TYPE.exec(head)?.[1] ?? '')) return undefined;
+    const result = bytes.length > SMALL_RECORD ? TOOL_RESULT.exec(head) : null;
+    if (!result?.[1]) return parseLine(line);
+
+    const details = bytes.indexOf(DETAILS);
+    const end = details < 0 ? bytes.length : details - DETAILS_LEAD.length;
+    const message = bytes.subarray(0, end);
+    if (message.includes(ERROR_FLAG) || message.includes(RESULT_ID, result[0].length)) return parseLine(line);
+    const parse = (text: Buffer): ClaudeRecord => JSON.parse(`${text.toString()}${details < 0 ? '' : '}'}`) as ClaudeRecord;
+    const later = (): string => textOf(blocksOf(parse(log.slice(offset, end)).message?.content)[0]?.content);
+    if (transcript.settleUnread(result[1], later)) return undefined;
+    try {
+      return { ...parse(message), type: 'user' };
+    } catch {
+      return parseLine(line);
+    }
+  };
+}

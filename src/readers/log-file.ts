@@ -1,0 +1,114 @@
+import { closeSync, fstatSync, openSync, readFileSync, readSync, type Stats } from 'node:fs';
+import { basename } from 'node:path';
+import { Decompress } from 'fzstd';
+import { UserError } from '../core/errors';
+
+const MIB = 1024 * 1024;
+export const LOG_LIMITS = { file: 900 * MIB, document: 256 * MIB, line: 32 * MIB };
+const HEAD_BYTES = 64 * 1024;
+const NEWLINE = 10;
+
+export interface Line {
+  /** Valid only during the visit: the buffer is reused. */
+  bytes: Buffer;
+  number: number;
+  offset: number;
+  /** No line end follows, so the agent may still be writing it. */
+  isOpen: boolean;
+}
+
+let chunk = Buffer.allocUnsafe(MIB);
+
+export function tooLarge(what: string, limit: number): string {
+  return `${what} is over the limit of ${limit / MIB} MB`;
+}
+
+/** An open log. Lines are streamed, so memory does not grow with the file. */
+export class LogFile {
+  readonly stats: Stats;
+  private readonly descriptor: number;
+  private inflated?: Buffer;
+  private headText?: string;
+
+  constructor(readonly path: string) {
+    this.descriptor = openSync(path, 'r');
+    this.stats = fstatSync(this.descriptor);
+  }
+
+  /** The file name without its extensions. */
+  get stem(): string {
+    return basename(this.path).replace(/(?:\.messages)?\.\w+(?:\.zst)?$/, '');
+  }
+
+  get portablePath(): string {
+    return this.path.replaceAll('\\', '/');
+  }
+
+  get head(): string {
+    return (this.headText ??= new TextDecoder().decode(this.slice(0, HEAD_BYTES)));
+  }
+
+  /** The whole file, for formats that cannot be streamed. */
+  text(): string {
+    if (this.stats.size > LOG_LIMITS.document) throw new UserError(tooLarge('the file', LOG_LIMITS.document));
+    return new TextDecoder().decode(readFileSync(this.path));
+  }
+
+  slice(offset: number, length: number): Buffer {
+    const bytes = Buffer.allocUnsafe(length);
+    return bytes.subarray(0, this.fill(bytes, 0, offset));
+  }
+
+  /** Visits each line until `visit` returns false. */
+  eachLine(visit: (line: Line) => boolean | void, onOverlong: (number: number) => void): void {
+    if (this.stats.size > LOG_LIMITS.file) throw new UserError(tooLarge('the file', LOG_LIMITS.file));
+    let position = 0;
+    let kept = 0;
+    let number = 1;
+    let skipping = false;
+    for (;;) {
+      const added = this.fill(chunk, kept, position);
+      const view = chunk.subarray(0, kept + added);
+      const base = position - kept;
+      position += added;
+      let start = 0;
+      for (let end = view.indexOf(NEWLINE, kept); end >= 0; end = view.indexOf(NEWLINE, start)) {
+        if (!skipping && visit({ bytes: view.subarray(start, end), number, offset: base + start, isOpen: false }) === false)
+          return;
+        skipping = false;
+        start = end + 1;
+        number++;
+      }
+      if (added === 0) {
+        if (!skipping && kept > 0) visit({ bytes: view, number, offset: base, isOpen: true });
+        return;
+      }
+      kept = skipping ? 0 : view.copy(chunk, 0, start);
+      if (kept >= LOG_LIMITS.line) {
+        onOverlong(number);
+        [skipping, kept] = [true, 0];
+      } else if (kept === chunk.length) chunk = Buffer.concat([chunk], chunk.length * 2);
+    }
+  }
+
+  close(): void {
+    closeSync(this.descriptor);
+  }
+
+  private fill(target: Buffer, at: number, position: number): number {
+    if (!this.path.endsWith('.zst')) return readSync(this.descriptor, target, at, target.length - at, position);
+    this.inflated ??= this.inflate();
+    return position < this.inflated.length ? this.inflated.copy(target, at, position) : 0;
+  }
+
+  private inflate(): Buffer {
+    const parts: Uint8Array[] = [];
+    let size = 0;
+    new Decompress((part) => {
+      size += part.length;
+      if (size > LOG_LIMITS.document) throw new UserError(tooLarge('the unpacked file', LOG_LIMITS.document));
+      parts.push(part);
+    }).push(readFileSync(this.path), true);
+    return Buffer.concat(parts);
+  }
+}
