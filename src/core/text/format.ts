@@ -22,3 +22,8 @@ export function listed(items: string[], conjunction = 'and'): string {
 export function code(text: string): string {
   return `\`${oneLine(text).replaceAll('`', "'")}\``;
 }
+
+/** A whole second is written without its zero milliseconds, as people write it. */
+export function shortMoment(timestamp: string): string {
+  return timestamp.replace('.000Z', 'Z');
+}

@@ -2,18 +2,8 @@ import { basename, join } from 'node:path';
 import { childrenOf } from '../content';
 import type { Reader } from '../reader';
 import { lineDecoder } from './lines';
+import { slugOf } from './slug';
 import { ClaudeTranscript } from './transcript';
-
-// Claude Code cuts longer names and adds a hash.
-const SLUG_LIMIT = 200;
-
-/** How Claude Code names a launch folder. It cannot be decoded, so it only finds candidates. */
-function slugOf(folder: string): string {
-  return folder
-    .normalize('NFC')
-    .replace(/[^A-Za-z0-9]/g, '-')
-    .slice(0, SLUG_LIMIT);
-}
 
 export const claudeReader: Reader = {
   agent: 'claude',

@@ -5,6 +5,7 @@ import { between, blocksOf, numberAfter, textOf, type Block } from '../content';
 import type { LogFile } from '../log-file';
 import type { Reading } from '../reading';
 import { BOOKKEEPING, type ClaudeRecord } from './records';
+import { launchFolderOf } from './slug';
 
 const INJECTED =
   /^<(?:task-notification|local-command-\w+|bash-\w+|system-reminder|command-name|teammate-message)\b|^Caveat: The messages below/;
@@ -23,7 +24,7 @@ export class ClaudeTranscript {
   private lastRefused?: string;
 
   constructor(
-    log: LogFile,
+    private readonly log: LogFile,
     private readonly reading: Reading,
   ) {
     this.isSubagentFile = log.stem.startsWith('agent-') && /"isSidechain": ?true/.test(log.head);
@@ -32,7 +33,10 @@ export class ClaudeTranscript {
 
   add(record: ClaudeRecord): boolean {
     const { session } = this;
-    if (session.folder === undefined && this.reading.isForeign(record.cwd)) return false;
+    if (session.folder === undefined && record.cwd) {
+      session.enter(launchFolderOf(record.cwd, this.log.portablePath));
+      if (this.reading.isForeign(session.folder)) return false;
+    }
     const inlineSubagent = record.isSidechain && !this.isSubagentFile;
     if (record.type === 'user' || record.type === 'assistant') {
       this.identify(record);
