@@ -11,7 +11,10 @@ const NO_IO = { regex: '^node:(?!path$|crypto$|util$)', message: 'This layer doe
 /** Lets `files` import only the named layers. */
 function layer(files, allowed, ...alsoBanned) {
   const banned = LAYERS.filter((name) => !allowed.includes(name));
-  const outward = { regex: `^(\\.\\.?/)+(src/)?(${banned.join('|')})/`, message: `This layer may import: ${allowed.join(', ')}.` };
+  const outward = {
+    regex: `^(\\.\\.?/)+(src/)?(${banned.join('|')})/`,
+    message: `This layer may import: ${allowed.join(', ')}.`,
+  };
   return { files, rules: { 'no-restricted-imports': ['error', { patterns: [outward, ...alsoBanned] }] } };
 }
 

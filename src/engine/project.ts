@@ -1,0 +1,2 @@
+export { openProject, type Project } from '../storage/project';
+export { inertStore, storeState, type StoreState } from '../storage/trust';

@@ -1,0 +1,29 @@
+import type { Session } from '../core/trajectory/types';
+import type { RecordFolder } from './record-folder';
+import { fileStem } from './trajectories';
+
+export const LIVE = 'live';
+export const PUBLISHED = 'published.jsonl';
+
+/** A line of a running session's log of what it was told. */
+export interface Telling {
+  at: string;
+  channel: 'priors' | 'prompt' | 'warning' | 'fix' | 'guard';
+  lessonIds: string[];
+  arm?: Session['arm'];
+}
+
+/** From `at` on, an instruction file of this name held these lessons. */
+export interface Publication {
+  at: string;
+  file: string;
+  lessonIds: string[];
+}
+
+export function liveFile(sessionId: string): string {
+  return `${LIVE}/${fileStem(sessionId)}.jsonl`;
+}
+
+export function readTellings(store: RecordFolder, sessionId: string): Telling[] {
+  return store.lines<Telling>(liveFile(sessionId));
+}
