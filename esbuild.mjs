@@ -25,6 +25,8 @@ function leaveOut(filter) {
 const programs = {
   ...node,
   entryPoints: {
+    extension: 'src/extension.ts',
+    worker: 'src/worker/main.ts',
     commands: 'src/cli/start.ts',
     hook: 'src/hooks/main.ts',
     'session-end': 'src/hooks/session-end.ts',
@@ -38,6 +40,13 @@ export async function buildAll() {
   rmSync('dist', { recursive: true, force: true });
   const results = await Promise.all([
     build(programs),
+    build({
+      ...common,
+      entryPoints: { insights: 'webview-ui/insights/main.tsx', search: 'webview-ui/search/main.tsx' },
+      outdir: 'dist/webview',
+      target: 'chrome120',
+      loader: { '.ttf': 'file' },
+    }),
     build({ ...node, entryPoints: { cli: 'src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } }),
     build({
       ...node,

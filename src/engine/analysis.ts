@@ -3,7 +3,7 @@ import { statusLine } from '../core/briefing/status-line';
 import { EMPTY_SUMMARY, type Summary } from '../core/score/summary';
 import type { Pattern } from '../core/patterns/pattern';
 import type { Digest } from '../core/trajectory/digest';
-import { currentSnapshot, lastSnapshot, readDigests, readPatterns } from '../storage/analysis-index';
+import { currentSnapshot, INDEX, lastSnapshot, readDigests, readHistory, readPatterns } from '../storage/analysis-index';
 import type { Project } from '../storage/project';
 import { storeState } from '../storage/trust';
 
@@ -27,6 +27,17 @@ export function statusLineOf(summary: Summary): string {
 
 export async function patternsOf(project: Project): Promise<Pattern[]> {
   return (await summaryOf(project)).sessions > 0 ? readPatterns(project.store) : [];
+}
+
+// The editor asks for these several times after each change.
+let lastHistory: { stamp: string; recent: Digest[] } | undefined;
+
+/** The latest sessions, oldest first. */
+export async function recentDigestsOf(project: Project): Promise<Digest[]> {
+  if ((await summaryOf(project)).sessions === 0) return [];
+  const stamp = project.key + project.store.stamp(INDEX.history);
+  if (lastHistory?.stamp !== stamp) lastHistory = { stamp, recent: readHistory(project.store)?.recent ?? [] };
+  return lastHistory.recent;
 }
 
 /** Every session, oldest first. */

@@ -11,8 +11,9 @@ import { unique } from '../core/collections';
 import { UsageError, UserError } from '../core/errors';
 import { hashOf } from '../core/hash';
 import { portablePath } from '../core/text/paths';
+import type { AgentState, Preview, Wish } from '../protocol/reports';
 import { INDEX, type Sources } from '../storage/analysis-index';
-import { CONNECTIONS, readConnections, type Connections, type PriorsPlace } from '../storage/connections';
+import { CONNECTIONS, readConnections, type Connections } from '../storage/connections';
 import { withLock } from '../storage/lock';
 import type { Project } from '../storage/project';
 import { writeRecord } from '../storage/write';
@@ -20,26 +21,6 @@ import { lastSummaryOf } from './analysis';
 import { launcherPlaceOf, planFiles, userCheckouts, type FileChange } from './connect-plan';
 import { priorsOf } from './priors';
 import { notePublication } from './publish';
-
-/** For each agent named, where its priors go, or null to disconnect it. */
-export type Wish = Partial<Record<Agent, PriorsPlace | null>>;
-
-export interface Preview {
-  files: { path: string; diff: string }[];
-  /** What the priors add to each session. */
-  tokens: number;
-  priors: string;
-  notes: string[];
-  /** Identifies this very change, so that a yes applies to nothing else. */
-  id: string;
-}
-
-export interface AgentState {
-  agent: Agent;
-  label: string;
-  detected: boolean;
-  connected?: PriorsPlace;
-}
 
 export function parseAgent(name: string): Agent {
   const agent = AGENTS.find((known) => name.toLowerCase().replace(/-(?:code|cli|chat)$/, '') === known);

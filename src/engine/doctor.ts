@@ -93,7 +93,7 @@ export async function diagnose(project: Project, { isRemote = false } = {}): Pro
   };
 }
 
-export function describeDiagnosis({ project, store, model, agents }: DoctorReport): string {
+export function describeDiagnosis({ project, store, model, agents, skipped }: DoctorReport): string {
   const states = {
     absent: 'nothing stored yet',
     approved: 'in use',
@@ -117,12 +117,12 @@ export function describeDiagnosis({ project, store, model, agents }: DoctorRepor
     `Store: ${store.path} (${states[store.state]})`,
     `Embedding model: ${model.name} (${model.downloaded ? 'on disk' : 'not downloaded'})`,
   ];
-  return [head.join('\n'), ...agents.map(describe)].join('\n\n');
+  return [head.join('\n'), ...agents.map(describe), ['Skipped:', ...(skipped.length > 0 ? skipped.map(({ path, reason }) => `${path}: ${reason}`) : ['nothing'])].join('\n  ')].join('\n\n');
 }
 
 /** An agent's update shows as a jump in the share of records that are not understood. */
-export function formatWarnings(entries: SourceEntry[]): string[] {
-  const byAge = entries.toSorted((a, b) => parseFloat(a.stamp.split('@')[1] ?? '') - parseFloat(b.stamp.split('@')[1] ?? ''));
+function formatWarnings(entries: SourceEntry[]): string[] {
+  const byAge = entries.toSorted((a, b) => modifiedAt(a) - modifiedAt(b));
   const shareOf = (group: SourceEntry[]): number =>
     sumBy(group, ({ notUnderstood }) => notUnderstood) /
     Math.max(
@@ -135,6 +135,26 @@ export function formatWarnings(entries: SourceEntry[]): string[] {
   return [
     `Records that are not understood rose from ${percent(before)} to ${percent(now)} in the latest ${counted(latest, 'log')}. The format may have changed; update NightShift.`,
   ];
+}
+
+function modifiedAt({ stamp }: SourceEntry): number {
+  return parseFloat(stamp.split('@')[1] ?? '0');
+}
+
+function ownSources(project: Project): [path: string, entry: SourceEntry][] {
+  const logs = storeState(project) === 'approved' ? project.store.cache<Sources>(INDEX.sources)?.logs : undefined;
+  return Object.entries(logs ?? {}).filter(([, { sessions, problems }]) => sessions > 0 || problems?.length);
+}
+
+/** For the status bar, so that a format change never goes unseen. */
+export function formatWarningOf(project: Project): string | undefined {
+  const entries = ownSources(project).map(([, entry]) => entry);
+  return READERS.flatMap(({ agent, label }) => formatWarnings(entries.filter((entry) => entry.agent === agent)).map((warning) => `${label}: ${warning}`))[0];
+}
+
+/** A resumed session writes to an old log, in a folder that is no longer among the newest. */
+export function latestLogsOf(project: Project): string[] {
+  return ownSources(project).sort(([, a], [, b]) => modifiedAt(b) - modifiedAt(a)).slice(0, 30).map(([path]) => path);
 }
 
 function deliveryTo(project: Project, agent: string, sessions: Digest[]): string {

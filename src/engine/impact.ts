@@ -1,30 +1,12 @@
 import { groupBy, sumBy } from '../core/collections';
-import type { Impact } from '../core/knowledge/entry';
 import { doesNotHelp } from '../core/lessons/mine';
 import { estimateDifference, estimateMean, wilsonInterval, type Estimate } from '../core/statistics';
 import type { Digest } from '../core/trajectory/digest';
+import type { Comparison, ImpactReport } from '../protocol/reports';
 import type { Project } from '../storage/project';
 import { readSettings } from '../storage/settings';
 import { digestsOf } from './analysis';
 import { rankedLessons } from './knowledge/visible';
-
-export interface ImpactReport {
-  /** Observations: other things change over time too, so they show no cause. */
-  lessons: (Impact & { id: string; text: string; helps: boolean | null })[];
-  /** Sessions were assigned at random, so this difference can show one. */
-  experiment: { share: number; briefed: number; withheld: number; wastedCallsSaved: Estimate | null };
-}
-
-export interface Comparison {
-  agent: string;
-  model: string | null;
-  sessions: number;
-  success: Estimate | null;
-  /** Means by session, where the logs give them. */
-  wastedCalls: Estimate | null;
-  tokens: Estimate | null;
-  costUsd: Estimate | null;
-}
 
 export async function impactOf(project: Project): Promise<ImpactReport> {
   const digests = await digestsOf(project);

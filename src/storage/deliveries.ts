@@ -3,6 +3,8 @@ import type { RecordFolder } from './record-folder';
 import { fileStem } from './trajectories';
 
 export const LIVE = 'live';
+/** Starts the name of each day's log of agents' terminal commands, which wait there for their session. */
+export const TERMINAL_LOG = 'terminal.';
 export const PUBLISHED = 'published.jsonl';
 
 /** A line of a running session's log of what it was told. */

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Preview, Wish } from '../../engine/connect';
+import type { Preview, Wish } from '../../protocol/reports';
 import type { Project } from '../../engine/project';
 import { action, type Output } from '../action';
 import { confirm, print, styled, table } from '../output';

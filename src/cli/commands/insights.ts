@@ -4,8 +4,8 @@ import { formatChain } from '../../core/patterns/chains';
 import { STABLE_SESSIONS, type Pattern } from '../../core/patterns/pattern';
 import type { Summary } from '../../core/score/summary';
 import { COMPONENTS, type Component } from '../../core/score/types';
-import type { Estimate } from '../../core/statistics';
-import { counted, percent } from '../../core/text/format';
+
+import { counted, formatEstimate, percent } from '../../core/text/format';
 import { digestsOf, patternsOf, statusLineOf, summaryOf } from '../../engine/analysis';
 import type { Project } from '../../engine/project';
 import { action, wholeNumber, type Output } from '../action';
@@ -187,9 +187,7 @@ function describeScore(summary: Summary): string {
   ].join('\n\n');
 }
 
-function withInterval(estimate: Estimate | null, format: (value: number) => string): string | null {
-  return estimate && `${format(estimate.value)} (${estimate.interval.map(format).join(' to ')})`;
-}
+
 
 async function showImpact(project: Project): Promise<Output> {
   const report = await (await import('../../engine/impact')).impactOf(project);
@@ -200,7 +198,7 @@ async function showImpact(project: Project): Promise<Output> {
     `${since.repeats} of ${since.sessions}`,
     text,
   ]);
-  const result = withInterval(wastedCallsSaved, (value) => value.toFixed(1));
+  const result = formatEstimate(wastedCallsSaved, (value) => value.toFixed(1));
   const experiment =
     share === 0 && withheld === 0
       ? 'To test for a cause, withhold priors from a random share of sessions: nightshift config experimentShare 0.2'
@@ -219,10 +217,10 @@ async function showImpact(project: Project): Promise<Output> {
 async function showComparison(project: Project): Promise<Output> {
   const groups = (await import('../../engine/impact')).compareAgents(await digestsOf(project));
   const rows = groups.map(({ agent, model, sessions, success, wastedCalls, tokens, costUsd }) => [
-    ...[agent, model, sessions, withInterval(success, percent), withInterval(wastedCalls, (value) => value.toFixed(1))],
+    ...[agent, model, sessions, formatEstimate(success, percent), formatEstimate(wastedCalls, (value) => value.toFixed(1))],
     ...[
-      withInterval(tokens, (value) => `${Math.round(value / 1000)}k`),
-      withInterval(costUsd, (value) => `$${value.toFixed(2)}`),
+      formatEstimate(tokens, (value) => `${Math.round(value / 1000)}k`),
+      formatEstimate(costUsd, (value) => `$${value.toFixed(2)}`),
     ],
   ]);
   return {

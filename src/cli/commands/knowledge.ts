@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { UsageError } from '../../core/errors';
-import { KINDS, TIERS, type Kind, type Tier, type TieredEntry } from '../../core/knowledge/entry';
+import { KINDS, TIERS, type Decision, type Kind, type Tier, type TieredEntry } from '../../core/knowledge/entry';
 import { counted } from '../../core/text/format';
-import type { Decision } from '../../engine/knowledge/entries';
+
 import type { Query, Searcher } from '../../engine/knowledge/search';
 import { action, done, oneOf, positiveNumber, wholeNumber, type Output } from '../action';
 import { embedEverything, withSearcher } from '../embedding';

@@ -6,7 +6,7 @@ import { counted } from '../../core/text/format';
 import type { ForgetQuery } from '../../engine/session-records';
 import { storeState } from '../../engine/project';
 import { action, collect, done } from '../action';
-import { confirm, describeSkipped, table } from '../output';
+import { confirm, table } from '../output';
 
 const records = (): Promise<typeof import('../../engine/session-records')> => import('../../engine/session-records');
 
@@ -18,7 +18,7 @@ export function addUpkeepCommands(program: Command): void {
       action(async ({ project }) => {
         const { diagnose, describeDiagnosis } = await import('../../engine/doctor');
         const report = await diagnose(project);
-        return { json: report, text: describeDiagnosis(report) + describeSkipped(report.skipped, Infinity) };
+        return { json: report, text: describeDiagnosis(report) };
       }),
     );
 

@@ -14,6 +14,8 @@ export type Origin = 'mined' | 'user' | 'agent' | 'import' | 'run' | 'team' | 'f
  */
 export type Status = 'active' | 'proposed' | 'candidate' | 'retired' | 'dismissed' | 'dropped';
 
+export type Decision = 'pin' | 'unpin' | 'approve' | 'dismiss' | 'restore';
+
 export interface Evidence {
   sessionId: string;
   /** Index of the main-thread step. */

@@ -13,7 +13,7 @@ const FILE_DOMAINS: [Domain, RegExp][] = [
 const TOPICS: [Domain, RegExp][] = [
   [
     'content-creation',
-    /\b(?:readme|change ?log|release notes?|docs?|documentation|blog|article|essay|newsletter|tutorial|copywriting|proofread|translat(?:e|ion)|wording|typos?|announcement)\b/gi,
+    /\b(?:readme|change ?log|release notes?|docs|documentation|blog|article|essay|newsletter|tutorial|copywriting|proofread|translat(?:e|ion)|wording|typos?|announcement)\b/gi,
   ],
   [
     'infrastructure',
@@ -41,6 +41,8 @@ export function domainOfFile(path: string): Domain {
 /** The domain of a request. Its first line says what is wanted; the rest is often context, so it counts for less. */
 export function domainOfRequest(request: string): Domain {
   const [title = '', ...rest] = request.trim().split('\n');
+  // Text in quotes is what the request is about, not what it asks for.
+  const unquoted = title.slice(0, 600).replace(/"[^"]*"/g, '').slice(0, 200);
   const body = rest.join('\n');
   const files = request.match(/(?<![\w./-])[\w./-]{1,120}\.[a-z]{1,7}\b(?![(.]\w)/g) ?? [];
   const scores = TOPICS.map(([domain, words]) => {
@@ -48,7 +50,7 @@ export function domainOfRequest(request: string): Domain {
     const named = new Set(files.filter((file) => domainOfFile(file) === domain)).size;
     // Most work is code, so another domain has to be clearly ahead.
     const headStart = domain === 'code-development' ? 2.5 : 0;
-    return { domain, score: headStart + 4 * mentions(title.slice(0, 200)) + Math.min(2, (mentions(body) + named) / 2) };
+    return { domain, score: headStart + 4 * mentions(unquoted) + Math.min(2, (mentions(body) + named) / 2) };
   });
   return scores.reduce((best, next) => (next.score > best.score ? next : best)).domain;
 }

@@ -15,10 +15,10 @@ const COMPLAINT = anyOf('i', [
 const APPROVAL = /^(?:thanks|thank you|perfect|great|awesome|excellent|lgtm|looks good|(?:it|that) works|works)\b/i;
 const GIT_DISCARDS_ALL = /\bgit (?:reset --hard|(?:checkout(?: --)?|restore) \.(?:\s|$))/;
 
-type Evidence = Pick<Session, 'steps' | 'messages' | 'userChecks'>;
+type Evidence = Pick<Session, 'steps' | 'messages' | 'userChecks' | 'endedAt'>;
 
 /** Judges a session by what happened after its last edit. With no evidence either way, the outcome is unknown. */
-export function inferOutcome({ steps, messages, userChecks = [] }: Evidence): Judgement {
+export function inferOutcome({ steps, messages, userChecks = [], endedAt }: Evidence): Judgement {
   const lastEdit = steps.findLastIndex(changedProject);
   // A note in the changelog after the tests ran does not void them.
   const lastCodeEdit = steps.findLastIndex((step) => changedProject(step) && !isProse(step));
@@ -43,7 +43,7 @@ export function inferOutcome({ steps, messages, userChecks = [] }: Evidence): Ju
   if (lastOpinion && !isComplaint(lastOpinion)) return judged('success', 'The user approved of the result.');
   if (lastEdit < 0) return judged('unknown', 'Nothing was changed, and the user gave no verdict.');
 
-  const userSteps = userChecks.map(({ command, exitCode }): Step => ({
+  const userSteps = userChecks.filter(({ at }) => at >= endedAt).map(({ command, exitCode }): Step => ({
     tool: 'Bash',
     input: command,
     isError: exitCode ? true : undefined,

@@ -89,8 +89,8 @@ export interface Source {
   thin?: true;
 }
 
-/** A check that the user ran in the editor's terminal just after the session. */
-export interface UserCheck {
+/** A command seen in one of the editor's terminals. */
+export interface TerminalRun {
   command: string;
   exitCode: number;
   at: string;
@@ -129,7 +129,10 @@ export interface Session {
   parentId?: string;
   /** Absent on imports. */
   source?: Source;
-  userChecks?: UserCheck[];
+  /** Checks that the user ran just after the session. */
+  userChecks?: TerminalRun[];
+  /** Commands of the terminals that the agent drove. They add exit codes to steps, never steps. */
+  terminalRuns?: TerminalRun[];
   /** Lessons that reached this session, and whether the experiment withheld them. */
   delivered?: string[];
   arm?: 'briefed' | 'withheld';

@@ -2,25 +2,13 @@ import { isLesson } from '../../core/knowledge/entry';
 import { formatChain } from '../../core/patterns/chains';
 import type { Pattern } from '../../core/patterns/pattern';
 import { counted, percent } from '../../core/text/format';
+import type { FederationOverview } from '../../protocol/reports';
 import { readLessons } from '../../storage/entries';
 import { activeGlobalPatterns, patternKey, readGlobalPatterns } from '../../storage/global-patterns';
 import type { Project } from '../../storage/project';
 import { membersOf } from './federate';
 
 const CHAINS_A_PROJECT = 3;
-
-export interface GlobalItem {
-  id: string;
-  text: string;
-  reason: string;
-  isDemoted: boolean;
-}
-
-export interface FederationOverview {
-  projects: { path: string; note: string; chains: { text: string; z: number }[] }[];
-  patterns: GlobalItem[];
-  lessons: GlobalItem[];
-}
 
 export function globalPatternsOf(project: Project): Pattern[] {
   return activeGlobalPatterns(project);

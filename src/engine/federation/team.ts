@@ -1,6 +1,7 @@
 import { UserError } from '../../core/errors';
 import { urgesHarm } from '../../core/lessons/safety';
 import type { Problem } from '../../core/trajectory/types';
+import type { Incoming } from '../../protocol/reports';
 import { withLock } from '../../storage/lock';
 import type { Project } from '../../storage/project';
 import {
@@ -19,15 +20,6 @@ import { cleanText, findEntry } from '../knowledge/entries';
 
 const PERSONAL_PATH = /(?:\/(?:Users|home)\/|[A-Z]:[\\/]Users[\\/])[^\\/\s`]+|(?<![\w/])\/root(?=\/)/gi;
 const LONGEST_TEXT = 1000;
-
-export interface Incoming extends Pick<TeamFile, 'id' | 'kind' | 'text' | 'path'> {
-  /** Names this very wording, so that approving it cannot approve a later edit. */
-  ref: string;
-  state: 'pending' | 'approved' | 'rejected';
-  /** The wording that was approved before. */
-  previous?: string;
-  warning?: string;
-}
 
 /** The text that sharing would write, for the user to review. */
 export function sharedWording(project: Project, id: string): TeamLesson & { personal: boolean } {

@@ -9,8 +9,7 @@ import {
   isLive,
   KINDS,
   LONGEST_ENTRY,
-  type Entry,
-  type Kind,
+  type Decision, type Entry, type Kind,
   type Origin,
   type Tier,
   type TieredEntry,
@@ -163,7 +162,7 @@ export async function changeEntry(project: Project, id: string, change: (entry: 
   await afterChange(project, { tidy: false });
 }
 
-export type Decision = 'pin' | 'unpin' | 'approve' | 'dismiss' | 'restore';
+
 
 export function decide(project: Project, id: string, decision: Decision): Promise<void> {
   return changeEntry(project, id, (entry) => {

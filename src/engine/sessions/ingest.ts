@@ -10,8 +10,9 @@ import {
   toTrajectory,
   withoutCopied,
 } from '../../core/trajectory/assemble';
-import type { Session, Trajectory } from '../../core/trajectory/types';
-import { LIVE, liveFile, PUBLISHED, readTellings, type Publication } from '../../storage/deliveries';
+import { withTerminalRuns } from '../../core/trajectory/terminal';
+import type { Session, TerminalRun, Trajectory } from '../../core/trajectory/types';
+import { LIVE, liveFile, PUBLISHED, readTellings, TERMINAL_LOG, type Publication } from '../../storage/deliveries';
 import type { Project } from '../../storage/project';
 import { parseObject } from '../../storage/record-folder';
 import { readTombstones, trajectoryFile, type Tombstone } from '../../storage/trajectories';
@@ -24,6 +25,7 @@ export class Ingest {
   private readonly forgotten: Set<string>;
   private readonly told: Set<string>;
   private readonly publications: Publication[];
+  private readonly terminalRuns: TerminalRun[];
 
   constructor(
     private readonly project: Project,
@@ -33,6 +35,7 @@ export class Ingest {
     this.forgotten = new Set(this.tombstones.map(({ sessionId }) => sessionId));
     this.told = new Set(project.store.list(LIVE));
     this.publications = project.store.lines<Publication>(PUBLISHED);
+    this.terminalRuns = project.store.list(LIVE).flatMap((name) => (name.startsWith(TERMINAL_LOG) ? project.store.lines<TerminalRun>(`${LIVE}/${name}`) : []));
   }
 
   isForgotten(sessionId: string): boolean {
@@ -47,7 +50,7 @@ export class Ingest {
     const forgottenIds = this.tombstones.flatMap((tombstone) =>
       origin && tombstone.origin === origin ? tombstone.recordIds : [],
     );
-    const wasTold = this.publications.length > 0 || this.told.has(basename(liveFile(sessionId)));
+    const wasTold = this.publications.length > 0 || this.terminalRuns.length > 0 || this.told.has(basename(liveFile(sessionId)));
     if (!batch.has(sessionId) && relatives.length === 0 && forgottenIds.length === 0 && !wasTold)
       return batch.putPrepared(prepared);
 
@@ -57,9 +60,7 @@ export class Ingest {
     if (stored && !supersedes(next, stored)) return;
     if (!next.source) return batch.put(corrected(next, stored?.correction));
     const source = { ...next.source, createdAt: Math.min(next.source.createdAt, stored?.source?.createdAt ?? Infinity) };
-    const merged = {
-      ...next,
-      source,
+        const merged = { ...withTerminalRuns(next, [...(stored?.terminalRuns ?? []), ...this.terminalRuns]), source,
       ...this.deliveriesTo(next, stored),
       userChecks: stored?.userChecks,
       correction: stored?.correction,

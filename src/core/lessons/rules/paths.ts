@@ -45,7 +45,7 @@ export const missingPath: Rule = {
     return {
       kind: 'fact',
       text: `There is no ${code(path)}${fix ? `; the path is ${code(fix)}` : hint}.`,
-      status: existsNow ? 'retired' : misses < (fix ? 2 : 3) ? 'candidate' : 'active',
+      status: existsNow ? 'retired' : misses < (fix || seen.some(({ flag }) => flag) ? 2 : 3) ? 'candidate' : 'active',
       reason: existsNow ? `${code(path)} exists now.` : undefined,
       trigger: { path, cause: { kind: 'missing-path', subject: path } },
       reliesOn: fix ? [fix] : undefined,
