@@ -46,8 +46,11 @@ export function table(headings: string[], rows: (string | number | null | undefi
 
 export function describeSkipped(problems: Problem[]): string {
   if (problems.length === 0) return '';
-  const more = problems.length > PROBLEMS_SHOWN ? [`  … and ${problems.length - PROBLEMS_SHOWN} more; --json lists them all.`] : [];
-  return ['', 'Skipped:', ...problems.slice(0, PROBLEMS_SHOWN).map(({ path, reason }) => `  ${path}: ${reason}`), ...more].join('\n');
+  const more =
+    problems.length > PROBLEMS_SHOWN ? [`  … and ${problems.length - PROBLEMS_SHOWN} more; --json lists them all.`] : [];
+  return ['', 'Skipped:', ...problems.slice(0, PROBLEMS_SHOWN).map(({ path, reason }) => `  ${path}: ${reason}`), ...more].join(
+    '\n',
+  );
 }
 
 /** Shows how far long work has got, on a terminal only. */

@@ -16,8 +16,13 @@ export function addChatParticipant({ context, projects }: Editor): vscode.Dispos
       const { entries } = await api.knowledge({ text: command === 'lessons' ? '' : prompt });
       if (entries.length === 0) reply.appendText('Nothing in the knowledge base matches that.');
       for (const { text, tier, status, sessions } of entries.slice(0, MOST_SHOWN)) {
-        const facts = [tier, status === 'proposed' && 'unconfirmed', sessions && counted(sessions, 'session')].filter(Boolean).join(', ');
-        reply.appendMarkdown('- ').appendText(`${text.replace(/\s+/g, ' ')} (${facts})`).appendMarkdown('\n');
+        const facts = [tier, status === 'proposed' && 'unconfirmed', sessions && counted(sessions, 'session')]
+          .filter(Boolean)
+          .join(', ');
+        reply
+          .appendMarkdown('- ')
+          .appendText(`${text.replace(/\s+/g, ' ')} (${facts})`)
+          .appendMarkdown('\n');
       }
     }
     stream.markdown(reply);

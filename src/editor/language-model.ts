@@ -7,7 +7,9 @@ export async function askEditorModel(prompt: string): Promise<string> {
   const models = await vscode.lm.selectChatModels();
   const model = models.find(({ family }) => /haiku|mini|flash/i.test(family)) ?? models[0];
   if (!model) throw new Error('This editor offers no language model. Try "nightshift kb consolidate --model" instead.');
-  const response = await model.sendRequest([vscode.LanguageModelChatMessage.User(prompt)], { justification: 'To find duplicate notes in the knowledge base.' });
+  const response = await model.sendRequest([vscode.LanguageModelChatMessage.User(prompt)], {
+    justification: 'To find duplicate notes in the knowledge base.',
+  });
   let reply = '';
   for await (const part of response.text) if ((reply += part).length > LONGEST_REPLY) break;
   return reply;

@@ -25,7 +25,12 @@ export class Projects implements vscode.Disposable {
     this.worker = new WorkerProcess({
       script: context.asAbsolutePath('dist/worker.js'),
       args: context.storageUri ? [context.storageUri.fsPath.split(`${sep}workspaceStorage${sep}`)[0] ?? ''] : [],
-      events: { changed: () => this.changes.fire(), progress: (_, done, total) => this.steps.fire(done / total), log: (message) => log.info(message), askModel: askEditorModel },
+      events: {
+        changed: () => this.changes.fire(),
+        progress: (_, done, total) => this.steps.fire(done / total),
+        log: (message) => log.info(message),
+        askModel: askEditorModel,
+      },
       onCrash: () => setTimeout(() => this.openAll(), RESTART_MS),
     });
     const { workspace, window } = vscode;
@@ -63,8 +68,11 @@ export class Projects implements vscode.Disposable {
   }
 
   async call(method: keyof ProjectApi, args: unknown[], folder = this.current): Promise<Answer> {
-    if (!vscode.workspace.isTrusted) return { error: 'NightShift reads nothing in Restricted Mode. Trust this workspace to use it.' };
-    return folder ? this.worker.call(folder.uri.fsPath, method, args) : { error: 'Open a project folder to see what its agents keep getting wrong.' };
+    if (!vscode.workspace.isTrusted)
+      return { error: 'NightShift reads nothing in Restricted Mode. Trust this workspace to use it.' };
+    return folder
+      ? this.worker.call(folder.uri.fsPath, method, args)
+      : { error: 'Open a project folder to see what its agents keep getting wrong.' };
   }
 
   dispose(): void {
@@ -72,7 +80,10 @@ export class Projects implements vscode.Disposable {
   }
 
   private openAll(): void {
-    for (const folder of this.folders) this.api(folder).configure(settingsOf(folder)).catch((error: Error) => this.log.error(error.message));
+    for (const folder of this.folders)
+      this.api(folder)
+        .configure(settingsOf(folder))
+        .catch((error: Error) => this.log.error(error.message));
     this.changes.fire();
   }
 }
@@ -84,5 +95,9 @@ function settingsOf(folder: vscode.WorkspaceFolder): Partial<Settings> {
     const { globalValue, workspaceValue, workspaceFolderValue } = configuration.inspect(name) ?? {};
     return (workspaceFolderValue ?? workspaceValue ?? globalValue) !== undefined;
   };
-  return Object.fromEntries(Object.keys(DEFAULT_SETTINGS).filter(isSet).map((name) => [name, configuration.get(name)]));
+  return Object.fromEntries(
+    Object.keys(DEFAULT_SETTINGS)
+      .filter(isSet)
+      .map((name) => [name, configuration.get(name)]),
+  );
 }

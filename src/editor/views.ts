@@ -31,7 +31,8 @@ export class Views implements vscode.Disposable {
     if (this.panel?.view.visible) void this.panel.page.navigate(route);
     else this.awaitedRoute = route;
     if (this.panel) this.panel.view.reveal();
-    else this.adopt(vscode.window.createWebviewPanel(PANEL, 'SIS Insights', vscode.ViewColumn.Active, { enableFindWidget: true }));
+    else
+      this.adopt(vscode.window.createWebviewPanel(PANEL, 'SIS Insights', vscode.ViewColumn.Active, { enableFindWidget: true }));
   }
 
   dispose(): void {
@@ -48,8 +49,10 @@ export class Views implements vscode.Disposable {
     const assets = vscode.Uri.joinPath(this.context.extensionUri, 'dist', 'webview');
     const asset = (file: string): string => webview.asWebviewUri(vscode.Uri.joinPath(assets, file)).toString();
     const calls: HostCalls = {
-      call: async (method, args) => (VIEW_METHODS.includes(method) ? this.projects.call(method, args) : { error: 'Not allowed.' }),
-      command: (command, argument) => void (VIEW_COMMANDS.includes(command) && vscode.commands.executeCommand(`nightshift.${command}`, argument)),
+      call: async (method, args) =>
+        VIEW_METHODS.includes(method) ? this.projects.call(method, args) : { error: 'Not allowed.' },
+      command: (command, argument) =>
+        void (VIEW_COMMANDS.includes(command) && vscode.commands.executeCommand(`nightshift.${command}`, argument)),
       ready: () => {
         const route = this.awaitedRoute;
         if (name === 'insights') this.awaitedRoute = undefined;

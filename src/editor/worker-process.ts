@@ -23,8 +23,11 @@ export class WorkerProcess {
 
   async call(...args: Parameters<WorkerCalls['call']>): Promise<Answer> {
     this.crashes = this.crashes.filter((at) => Date.now() - at < CRASH_WINDOW_MS);
-    if (this.crashes.length >= MOST_CRASHES) return { error: 'The NightShift worker keeps crashing. "SIS: Show Log" has the details.' };
-    return (this.running ??= this.start()).rpc.call(...args).catch(() => ({ error: 'The NightShift worker stopped, and is being restarted.' }));
+    if (this.crashes.length >= MOST_CRASHES)
+      return { error: 'The NightShift worker keeps crashing. "SIS: Show Log" has the details.' };
+    return (this.running ??= this.start()).rpc
+      .call(...args)
+      .catch(() => ({ error: 'The NightShift worker stopped, and is being restarted.' }));
   }
 
   close(folder: string): void {
@@ -42,7 +45,11 @@ export class WorkerProcess {
     const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1', ...(this.nativeCrashes > 0 && { NIGHTSHIFT_NO_NATIVE: '1' }) };
     const child = fork(script, args, { env, execArgv: [], stdio: ['ignore', 'ignore', 'pipe', 'ipc'] });
     // There is no timeout, since a team run takes as long as it takes. A worker's death rejects whatever waits on it.
-    const rpc = createBirpc<WorkerCalls, WorkerEvents>(events, { post: (message) => child.send(message), on: (receive) => child.on('message', receive), timeout: -1 });
+    const rpc = createBirpc<WorkerCalls, WorkerEvents>(events, {
+      post: (message) => child.send(message),
+      on: (receive) => child.on('message', receive),
+      timeout: -1,
+    });
     child.stderr?.on('data', (text: Buffer) => events.log(text.toString().trim()));
     child.on('error', (error) => events.log(error.message));
     child.on('close', (code, signal) => {

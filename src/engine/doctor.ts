@@ -117,7 +117,11 @@ export function describeDiagnosis({ project, store, model, agents, skipped }: Do
     `Store: ${store.path} (${states[store.state]})`,
     `Embedding model: ${model.name} (${model.downloaded ? 'on disk' : 'not downloaded'})`,
   ];
-  return [head.join('\n'), ...agents.map(describe), ['Skipped:', ...(skipped.length > 0 ? skipped.map(({ path, reason }) => `${path}: ${reason}`) : ['nothing'])].join('\n  ')].join('\n\n');
+  return [
+    head.join('\n'),
+    ...agents.map(describe),
+    ['Skipped:', ...(skipped.length > 0 ? skipped.map(({ path, reason }) => `${path}: ${reason}`) : ['nothing'])].join('\n  '),
+  ].join('\n\n');
 }
 
 /** An agent's update shows as a jump in the share of records that are not understood. */
@@ -149,12 +153,17 @@ function ownSources(project: Project): [path: string, entry: SourceEntry][] {
 /** For the status bar, so that a format change never goes unseen. */
 export function formatWarningOf(project: Project): string | undefined {
   const entries = ownSources(project).map(([, entry]) => entry);
-  return READERS.flatMap(({ agent, label }) => formatWarnings(entries.filter((entry) => entry.agent === agent)).map((warning) => `${label}: ${warning}`))[0];
+  return READERS.flatMap(({ agent, label }) =>
+    formatWarnings(entries.filter((entry) => entry.agent === agent)).map((warning) => `${label}: ${warning}`),
+  )[0];
 }
 
 /** A resumed session writes to an old log, in a folder that is no longer among the newest. */
 export function latestLogsOf(project: Project): string[] {
-  return ownSources(project).sort(([, a], [, b]) => modifiedAt(b) - modifiedAt(a)).slice(0, 30).map(([path]) => path);
+  return ownSources(project)
+    .sort(([, a], [, b]) => modifiedAt(b) - modifiedAt(a))
+    .slice(0, 30)
+    .map(([path]) => path);
 }
 
 function deliveryTo(project: Project, agent: string, sessions: Digest[]): string {

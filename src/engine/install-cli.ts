@@ -9,9 +9,17 @@ import { launcherPlaceOf } from './connect-plan';
 /** Where `nightshift` would be put: a folder that is the user's own, and on the PATH by convention. */
 export function cliPlace(project: Project): CliPlace {
   const { home, env } = project;
-  const path = process.platform === 'win32' ? join(env.LOCALAPPDATA ?? join(home, 'AppData', 'Local'), 'Microsoft', 'WindowsApps', 'nightshift.cmd') : join(home, '.local', 'bin', 'nightshift');
+  const path =
+    process.platform === 'win32'
+      ? join(env.LOCALAPPDATA ?? join(home, 'AppData', 'Local'), 'Microsoft', 'WindowsApps', 'nightshift.cmd')
+      : join(home, '.local', 'bin', 'nightshift');
   const exists = lstatSync(path, { throwIfNoEntry: false }) !== undefined;
-  return { path, exists, launcher: launcherPath(launcherPlaceOf(project)), isOnPath: (env.PATH ?? '').split(delimiter).includes(dirname(path)) };
+  return {
+    path,
+    exists,
+    launcher: launcherPath(launcherPlaceOf(project)),
+    isOnPath: (env.PATH ?? '').split(delimiter).includes(dirname(path)),
+  };
 }
 
 /** A program of that name that is already there is left alone. */

@@ -18,5 +18,12 @@ export async function liveSessionOf(project: Project): Promise<LiveSession | und
   const latest = await latestSessionOf(project);
   if (!latest || Math.abs(Date.now() - Date.parse(latest.endedAt)) > LIVE_MS) return undefined;
   const { sessionId, agent, score, turns, endedAt } = latest;
-  return { sessionId, agent, turns, endedAt, score: score?.value, stuck: stuckLoop(readTrajectory(project.store, sessionId)?.steps ?? []) };
+  return {
+    sessionId,
+    agent,
+    turns,
+    endedAt,
+    score: score?.value,
+    stuck: stuckLoop(readTrajectory(project.store, sessionId)?.steps ?? []),
+  };
 }

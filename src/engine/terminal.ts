@@ -24,7 +24,10 @@ export async function noteAgentCommand(project: Project, line: string, exitCode:
 export async function noteUserCommand(project: Project, line: string, exitCode: number): Promise<void> {
   const command = exitCode < FIRST_NON_VERDICT ? checkIn(line) : undefined;
   if (!command) return;
-  await changeLatest(project, (session) => ({ ...session, userChecks: [...(session.userChecks ?? []), { command, exitCode, at: new Date().toISOString() }] }));
+  await changeLatest(project, (session) => ({
+    ...session,
+    userChecks: [...(session.userChecks ?? []), { command, exitCode, at: new Date().toISOString() }],
+  }));
 }
 
 async function changeLatest(project: Project, change: (session: Trajectory) => Trajectory): Promise<void> {

@@ -46,7 +46,10 @@ export class Watcher {
       if (isAboutItself || this.wanted.get(folder)?.some((start) => name?.startsWith(start) ?? true)) this.onChange();
     };
     try {
-      this.watchers.set(folder, watch(folder, onEvent).on('error', () => this.drop(folder)));
+      this.watchers.set(
+        folder,
+        watch(folder, onEvent).on('error', () => this.drop(folder)),
+      );
       return true;
     } catch {
       // The system is out of watches, or the folder has just gone. The hourly pass still reads it.
@@ -64,8 +67,16 @@ export class Watcher {
     // For a file, or a place that does not exist yet, its name is watched for in the nearest folder that does.
     if (modified === undefined) return void (dirname(path) !== path && this.want(dirname(path), 0, basename(path)));
     this.wanted.set(path, [...(this.wanted.get(path) ?? []), name]);
-    const children = depth > 0 ? childrenOf(path).filter((child) => !/\.\w+$/.test(child)).slice(-MOST_CHILDREN_LOOKED_AT) : [];
-    const newest = children.map((child) => ({ child, time: folderTime(child) })).filter(({ time }) => time).sort((a, b) => (b.time ?? 0) - (a.time ?? 0));
+    const children =
+      depth > 0
+        ? childrenOf(path)
+            .filter((child) => !/\.\w+$/.test(child))
+            .slice(-MOST_CHILDREN_LOOKED_AT)
+        : [];
+    const newest = children
+      .map((child) => ({ child, time: folderTime(child) }))
+      .filter(({ time }) => time)
+      .sort((a, b) => (b.time ?? 0) - (a.time ?? 0));
     for (const { child } of newest.slice(0, NEWEST_A_FOLDER)) this.want(child, depth - 1);
   }
 }
@@ -90,7 +101,15 @@ export function watchLogs(project: Project, onChange: () => void, recentLogs: ()
 /** What the CLI, hooks, other windows and git change. */
 export function watchStores(project: Project, onChange: () => void): Watcher {
   const { store, global, registry } = project;
-  const own = ['index/summary.json', 'kb', 'status.json', 'events.jsonl', 'episodes.jsonl', 'store.json'].map((name) => store.path(name));
-  const paths = [...own, teamFolderOf(project).path('team'), global.path('kb'), global.path('global-patterns.json'), registry.path('connections.json')];
+  const own = ['index/summary.json', 'kb', 'status.json', 'events.jsonl', 'episodes.jsonl', 'store.json'].map((name) =>
+    store.path(name),
+  );
+  const paths = [
+    ...own,
+    teamFolderOf(project).path('team'),
+    global.path('kb'),
+    global.path('global-patterns.json'),
+    registry.path('connections.json'),
+  ];
   return new Watcher(() => paths.map((path) => [path, 0]), onChange);
 }

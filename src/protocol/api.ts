@@ -26,7 +26,25 @@ export interface ViewApi {
   applyConnection(wish: Wish, previewId: string): void;
 }
 
-export const VIEW_METHODS = ['status', 'overview', 'patterns', 'sessions', 'session', 'knowledge', 'agents', 'teams', 'federation', 'correct', 'decide', 'edit', 'promote', 'demote', 'decideOnTeamLesson', 'previewConnection', 'applyConnection'] as const satisfies (keyof ViewApi)[];
+export const VIEW_METHODS = [
+  'status',
+  'overview',
+  'patterns',
+  'sessions',
+  'session',
+  'knowledge',
+  'agents',
+  'teams',
+  'federation',
+  'correct',
+  'decide',
+  'edit',
+  'promote',
+  'demote',
+  'decideOnTeamLesson',
+  'previewConnection',
+  'applyConnection',
+] as const satisfies (keyof ViewApi)[];
 
 export interface TerminalCommand {
   /** Pairs a command's end with its start. */
@@ -62,8 +80,14 @@ export interface ProjectApi extends ViewApi {
   terminalEnded(command: TerminalCommand): void;
 }
 
-export type Async<Api> = { [Method in keyof Api]: Api[Method] extends (...args: infer Args) => infer Result ? (...args: Args) => Promise<Result> : never };
-export type Implementation<Api> = { [Method in keyof Api]: Api[Method] extends (...args: infer Args) => infer Result ? (...args: Args) => Result | Promise<Result> : never };
+export type Async<Api> = {
+  [Method in keyof Api]: Api[Method] extends (...args: infer Args) => infer Result ? (...args: Args) => Promise<Result> : never;
+};
+export type Implementation<Api> = {
+  [Method in keyof Api]: Api[Method] extends (...args: infer Args) => infer Result
+    ? (...args: Args) => Result | Promise<Result>
+    : never;
+};
 
 /** An error crosses a process or frame as its message. */
 export type Answer = { value: unknown } | { error: string };
@@ -89,7 +113,21 @@ export interface Route {
 }
 
 /** The editor commands that a webview may run. */
-export const VIEW_COMMANDS = ['showInsights', 'extractPatterns', 'addToKnowledgeBase', 'shareWithTeam', 'forgetSession', 'approveStore', 'doctor', 'runTask', 'injectNote', 'stopRun', 'reviewRun', 'showLog', 'switchProject'] as const;
+export const VIEW_COMMANDS = [
+  'showInsights',
+  'extractPatterns',
+  'addToKnowledgeBase',
+  'shareWithTeam',
+  'forgetSession',
+  'approveStore',
+  'doctor',
+  'runTask',
+  'injectNote',
+  'stopRun',
+  'reviewRun',
+  'showLog',
+  'switchProject',
+] as const;
 
 export interface HostCalls {
   call(method: keyof ViewApi, args: unknown[]): Promise<Answer>;
@@ -105,11 +143,13 @@ export interface ViewEvents {
 
 /** A typed client from one untyped channel. */
 export function clientOf<Api>(send: (method: keyof Api, args: unknown[]) => Promise<Answer>): Async<Api> {
-  const methodCalled = (method: string | symbol) => async (...args: unknown[]): Promise<unknown> => {
-    const answer = await send(method as keyof Api, args);
-    if ('error' in answer) throw new Error(answer.error);
-    return answer.value;
-  };
+  const methodCalled =
+    (method: string | symbol) =>
+    async (...args: unknown[]): Promise<unknown> => {
+      const answer = await send(method as keyof Api, args);
+      if ('error' in answer) throw new Error(answer.error);
+      return answer.value;
+    };
   // Without the exception for `then`, awaiting anything that holds a client would call it.
   return new Proxy({}, { get: (_, method) => (method === 'then' ? undefined : methodCalled(method)) }) as Async<Api>;
 }

@@ -35,7 +35,10 @@ export interface Status {
   pendingTeamLessons: number;
 }
 
-export interface EntryView extends Pick<Entry, 'id' | 'kind' | 'text' | 'status' | 'reason' | 'origin' | 'pinned' | 'sessions' | 'wastedCalls'> {
+export interface EntryView extends Pick<
+  Entry,
+  'id' | 'kind' | 'text' | 'status' | 'reason' | 'origin' | 'pinned' | 'sessions' | 'wastedCalls'
+> {
   tier: Tier;
   /** Where the query's words stand in the text, as [start, end) pairs. */
   marks: [number, number][];
@@ -44,7 +47,10 @@ export interface EntryView extends Pick<Entry, 'id' | 'kind' | 'text' | 'status'
   evidence: Evidence[];
 }
 
-export interface SessionRow extends Pick<Digest, 'sessionId' | 'title' | 'agent' | 'timestamp' | 'domain' | 'outcome' | 'turns' | 'failures'> {
+export interface SessionRow extends Pick<
+  Digest,
+  'sessionId' | 'title' | 'agent' | 'timestamp' | 'domain' | 'outcome' | 'turns' | 'failures'
+> {
   repeated: number;
   score: number | null;
 }

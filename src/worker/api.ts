@@ -18,7 +18,15 @@ import { injectNote, runDiff, stopRun } from '../engine/teams/control';
 import { describePlan, planRun } from '../engine/teams/plan';
 import { executeRun } from '../engine/teams/run';
 import { noteAgentCommand, noteUserCommand } from '../engine/terminal';
-import { knowledgeViewOf, overviewOf, patternsViewOf, sessionsViewOf, sessionViewOf, teamsViewOf, warningsOf } from '../engine/views';
+import {
+  knowledgeViewOf,
+  overviewOf,
+  patternsViewOf,
+  sessionsViewOf,
+  sessionViewOf,
+  teamsViewOf,
+  warningsOf,
+} from '../engine/views';
 import type { Implementation, ProjectApi } from '../protocol/api';
 import type { Keeper } from './keeper';
 
@@ -35,7 +43,11 @@ export function apiOf(keeper: Keeper, askModel: AskModel): Implementation<Projec
     sessions: (query) => sessionsViewOf(project, query),
     session: (sessionId) => sessionViewOf(project, sessionId),
     knowledge: (query) => knowledgeViewOf(project, searcher, query),
-    agents: async () => ({ agents: agentStates(project), impact: await impactOf(project), comparison: compareAgents(await digestsOf(project)) }),
+    agents: async () => ({
+      agents: agentStates(project),
+      impact: await impactOf(project),
+      comparison: compareAgents(await digestsOf(project)),
+    }),
     teams: () => teamsViewOf(project),
     federation() {
       const { lessons, skipped } = teamLessons(project);
@@ -62,7 +74,9 @@ export function apiOf(keeper: Keeper, askModel: AskModel): Implementation<Projec
     async consolidate(withModel) {
       await searcher.prepare({ download: false });
       const actions = await tidy(project, { scope: 'everything', searcher, ask: withModel ? askModel : undefined });
-      return actions.length > 0 ? `The librarian made ${counted(actions.length, 'change')}. "nightshift kb undo" reverses them.` : 'The librarian found nothing to tidy.';
+      return actions.length > 0
+        ? `The librarian made ${counted(actions.length, 'change')}. "nightshift kb undo" reverses them.`
+        : 'The librarian found nothing to tidy.';
     },
     promote: (id) => changing(promote(project, id)),
     demote: (id) => changing(demote(project, id)),

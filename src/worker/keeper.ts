@@ -45,7 +45,11 @@ export class Keeper {
     private readonly events: KeeperEvents,
   ) {
     this.searcher = new Searcher(project, true);
-    this.logs = watchLogs(project, () => this.learnSoon(), () => latestLogsOf(project));
+    this.logs = watchLogs(
+      project,
+      () => this.learnSoon(),
+      () => latestLogsOf(project),
+    );
     this.stores = watchStores(project, () => this.announce());
   }
 
@@ -63,7 +67,18 @@ export class Keeper {
     if (live) this.after('live', LIVE_MS + 1000, () => this.events.changed());
     const pendingTeamLessons = teamLessons(project).lessons.filter(({ state }) => state === 'pending').length;
     const [terminalAgent] = this.terminalAgents.values();
-    return { name: basename(project.root), store: storeState(project), busy, error, summary, line: statusLineOf(summary), live, terminalAgent, pendingTeamLessons, formatWarning: formatWarningOf(project) };
+    return {
+      name: basename(project.root),
+      store: storeState(project),
+      busy,
+      error,
+      summary,
+      line: statusLineOf(summary),
+      live,
+      terminalAgent,
+      pendingTeamLessons,
+      formatWarning: formatWarningOf(project),
+    };
   }
 
   /** Passes run one at a time. */
@@ -104,9 +119,14 @@ export class Keeper {
     let result: LearnResult | undefined;
     this.cancellation = new AbortController();
     try {
-      const onProgress = (done: number, total: number): void => void (force && done % Math.ceil(total / 100) === 0 && this.events.progress(done, total));
-      if (storeState(this.project) !== 'foreign') result = await learn(this.project, { force, signal: this.cancellation.signal, onProgress });
-      if (result?.added) this.events.log(`${this.project.root}: ${result.sessions} sessions, ${result.added} new, ${result.skipped.length} skipped.`);
+      const onProgress = (done: number, total: number): void =>
+        void (force && done % Math.ceil(total / 100) === 0 && this.events.progress(done, total));
+      if (storeState(this.project) !== 'foreign')
+        result = await learn(this.project, { force, signal: this.cancellation.signal, onProgress });
+      if (result?.added)
+        this.events.log(
+          `${this.project.root}: ${result.sessions} sessions, ${result.added} new, ${result.skipped.length} skipped.`,
+        );
       this.error = undefined;
       return result;
     } catch (error) {
@@ -134,7 +154,11 @@ export class Keeper {
     };
     const noteBefore = searcher.note;
     this.isEmbedding = true;
-    await searcher.prepare({ download, onDownload: (share) => show('Downloading the search model', share), onProgress: (done, total) => done > 0 && show('Embedding', done / total) });
+    await searcher.prepare({
+      download,
+      onDownload: (share) => show('Downloading the search model', share),
+      onProgress: (done, total) => done > 0 && show('Embedding', done / total),
+    });
     [this.isEmbedding, this.busy] = [false, undefined];
     if (searcher.note && searcher.note !== noteBefore && download) this.events.log(searcher.note);
     if (searcher.model) await tidy(this.project, { scope: 'lessons', searcher });
@@ -148,6 +172,9 @@ export class Keeper {
       this.timers.delete(name);
       await work();
     };
-    this.timers.set(name, setTimeout(() => void run().catch((error: unknown) => this.events.log(`${name}: ${explain(error)}`)), ms));
+    this.timers.set(
+      name,
+      setTimeout(() => void run().catch((error: unknown) => this.events.log(`${name}: ${explain(error)}`)), ms),
+    );
   }
 }

@@ -13,7 +13,11 @@ const calls: WorkerCalls = {
   async call(folder, method, args) {
     try {
       const keeper = getOrAdd(keepers, folder, () => {
-        const events = { changed: () => void editor.changed(folder), progress: (done: number, total: number) => void editor.progress(folder, done, total), log: (text: string) => void editor.log(text) };
+        const events = {
+          changed: () => void editor.changed(folder),
+          progress: (done: number, total: number) => void editor.progress(folder, done, total),
+          log: (text: string) => void editor.log(text),
+        };
         return new Keeper(openProject(folder, { env: process.env, editorUserFolder }), events);
       });
       const handle = apiOf(keeper, (prompt) => editor.askModel(prompt))[method] as (...given: unknown[]) => unknown;

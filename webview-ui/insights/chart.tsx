@@ -29,7 +29,12 @@ export function Chart({ summary, labels, series, top, onPick }: ChartProps): VNo
     const element = box.current;
     if (!element) return undefined;
     const themed = (name: string) => (): string => getComputedStyle(element).getPropertyValue(`--vscode-${name}`);
-    const axis: uPlot.Axis = { stroke: themed('foreground'), font: `11px ${getComputedStyle(element).fontFamily}`, ticks: { show: false }, grid: { stroke: '#8883', width: 1 } };
+    const axis: uPlot.Axis = {
+      stroke: themed('foreground'),
+      font: `11px ${getComputedStyle(element).fontFamily}`,
+      ticks: { show: false },
+      grid: { stroke: '#8883', width: 1 },
+    };
     const toSeries = ({ label, colour, shape }: Series): uPlot.Series => ({
       label,
       stroke: themed(`charts-${colour}`),
@@ -44,8 +49,14 @@ export function Chart({ summary, labels, series, top, onPick }: ChartProps): VNo
       height: HEIGHT,
       padding: [8, 16, 0, 0],
       cursor: { y: false, drag: { x: false } },
-      scales: { x: { time: false, range: [-0.5, labels.length - 0.5] }, y: { range: (_, _low, high) => [0, top ?? (high > 0 ? high * 1.05 : 1)] } },
-      axes: [{ ...axis, grid: { show: false }, size: 26, space: 100, values: (_, ticks) => ticks.map((tick) => labels[tick] ?? '') }, { ...axis, size: 40 }],
+      scales: {
+        x: { time: false, range: [-0.5, labels.length - 0.5] },
+        y: { range: (_, _low, high) => [0, top ?? (high > 0 ? high * 1.05 : 1)] },
+      },
+      axes: [
+        { ...axis, grid: { show: false }, size: 26, space: 100, values: (_, ticks) => ticks.map((tick) => labels[tick] ?? '') },
+        { ...axis, size: 40 },
+      ],
       series: [{ label: 'When', value: (_, index) => labels[index] ?? '' }, ...series.map(toSeries)],
     };
     const plot = new uPlot(options, [labels.map((_, index) => index), ...series.map(({ values }) => values)], element);

@@ -24,7 +24,11 @@ function App(): VNode {
     <>
       <header class="top">
         <nav aria-label="Pages">
-          {PAGES.map((page) => <button aria-current={page === route.page ? 'page' : undefined} onClick={() => navigate({ page })}>{page}</button>)}
+          {PAGES.map((page) => (
+            <button aria-current={page === route.page ? 'page' : undefined} onClick={() => navigate({ page })}>
+              {page}
+            </button>
+          ))}
         </nav>
         {status.data && (
           <button class="link" title="Switch project" onClick={() => void host.command('switchProject')}>
@@ -48,7 +52,15 @@ function App(): VNode {
 
 function Page({ route, status }: { route: Route; status: Status }): VNode {
   if (route.sessionId) return <SessionPage key={route.sessionId} sessionId={route.sessionId} step={route.step} />;
-  const Shown = { overview: OverviewPage, knowledge: Knowledge, patterns: PatternsPage, sessions: SessionsPage, agents: AgentsPage, teams: TeamsPage, federation: FederationPage }[route.page];
+  const Shown = {
+    overview: OverviewPage,
+    knowledge: Knowledge,
+    patterns: PatternsPage,
+    sessions: SessionsPage,
+    agents: AgentsPage,
+    teams: TeamsPage,
+    federation: FederationPage,
+  }[route.page];
   return <Shown status={status} />;
 }
 
@@ -63,10 +75,16 @@ function Notices({ status: { store, error, formatWarning, live, pendingTeamLesso
         </Notice>
       )}
       {formatWarning && <Notice icon="warning">{formatWarning}</Notice>}
-      {live?.stuck && <Notice icon="warning">The running session may be stuck: <Prose text={live.stuck} /></Notice>}
+      {live?.stuck && (
+        <Notice icon="warning">
+          The running session may be stuck: <Prose text={live.stuck} />
+        </Notice>
+      )}
       {pendingTeamLessons > 0 && (
         <Notice>
-          <button class="link" onClick={() => navigate({ page: 'federation' })}>{counted(pendingTeamLessons, 'team lesson')} to review</button>
+          <button class="link" onClick={() => navigate({ page: 'federation' })}>
+            {counted(pendingTeamLessons, 'team lesson')} to review
+          </button>
         </Notice>
       )}
     </>

@@ -43,14 +43,27 @@ export function Table<Row>({ label, rows, columns, empty, first = Infinity }: Ta
   return (
     <div class="table">
       <table aria-label={label}>
-        <thead><tr>{columns.map(heading)}</tr></thead>
+        <thead>
+          <tr>{columns.map(heading)}</tr>
+        </thead>
         <tbody>
-          {rows.toSorted(compare).slice(0, showsAll ? undefined : first).map((row) => (
-            <tr>{columns.map(({ value, show = value, isFigure }) => <td class={isFigure ? 'figure' : ''}>{show(row) ?? '–'}</td>)}</tr>
-          ))}
+          {rows
+            .toSorted(compare)
+            .slice(0, showsAll ? undefined : first)
+            .map((row) => (
+              <tr>
+                {columns.map(({ value, show = value, isFigure }) => (
+                  <td class={isFigure ? 'figure' : ''}>{show(row) ?? '–'}</td>
+                ))}
+              </tr>
+            ))}
         </tbody>
       </table>
-      {rows.length > first && <button class="link more" onClick={() => setShowsAll(!showsAll)}>{showsAll ? 'Show fewer' : `Show all ${rows.length}`}</button>}
+      {rows.length > first && (
+        <button class="link more" onClick={() => setShowsAll(!showsAll)}>
+          {showsAll ? 'Show fewer' : `Show all ${rows.length}`}
+        </button>
+      )}
     </div>
   );
 }
@@ -59,7 +72,9 @@ export function Table<Row>({ label, rows, columns, empty, first = Infinity }: Ta
 export function Bar({ spans }: { spans: [from: number, to: number, style?: 'faint' | 'tick'][] }): VNode {
   return (
     <span class="bar" aria-hidden="true">
-      {spans.map(([from, to, style]) => <span class={style} style={{ left: `${100 * from}%`, width: `${100 * (to - from)}%` }} />)}
+      {spans.map(([from, to, style]) => (
+        <span class={style} style={{ left: `${100 * from}%`, width: `${100 * (to - from)}%` }} />
+      ))}
     </span>
   );
 }

@@ -22,7 +22,12 @@ export function EntryCard({ entry }: { entry: EntryView }): VNode {
   const isLive = status === 'active' || status === 'proposed';
   const own: (Command | false)[] = [
     status === 'proposed' && { key: 'a', icon: 'check', label: 'Approve', run: () => run(api.decide(id, 'approve')) },
-    isLive && { key: 'p', icon: pinned ? 'pinned' : 'pin', label: pinned ? 'Unpin' : 'Pin', run: () => run(api.decide(id, pinned ? 'unpin' : 'pin')) },
+    isLive && {
+      key: 'p',
+      icon: pinned ? 'pinned' : 'pin',
+      label: pinned ? 'Unpin' : 'Pin',
+      run: () => run(api.decide(id, pinned ? 'unpin' : 'pin')),
+    },
     isLive && !isClipped && { key: 'e', icon: 'edit', label: 'Edit', run: () => setDraft(text) },
     isLive && tier === 'local' && { key: 'g', icon: 'globe', label: 'Promote to all projects', run: () => run(api.promote(id)) },
     isLive && { key: 's', icon: 'organization', label: 'Share with Team', run: () => void host.command('shareWithTeam', id) },
@@ -33,7 +38,8 @@ export function EntryCard({ entry }: { entry: EntryView }): VNode {
 
   function onKeyDown(event: KeyboardEvent): void {
     if (event.target !== card.current || event.ctrlKey || event.metaKey || event.altKey) return;
-    const command = event.key === 'Enter' ? { run: () => setShowsEvidence(!showsEvidence) } : commands.find(({ key }) => key === event.key);
+    const command =
+      event.key === 'Enter' ? { run: () => setShowsEvidence(!showsEvidence) } : commands.find(({ key }) => key === event.key);
     if (command) event.preventDefault();
     command?.run();
   }
@@ -46,7 +52,13 @@ export function EntryCard({ entry }: { entry: EntryView }): VNode {
 
   return (
     <li class="entry" ref={card} tabIndex={0} onKeyDown={onKeyDown}>
-      {draft === undefined ? <p class="entry-text"><Prose text={text} marks={marks} /></p> : <Editor draft={draft} onInput={setDraft} onFinish={finishEditing} />}
+      {draft === undefined ? (
+        <p class="entry-text">
+          <Prose text={text} marks={marks} />
+        </p>
+      ) : (
+        <Editor draft={draft} onInput={setDraft} onFinish={finishEditing} />
+      )}
       <div class="entry-foot">
         <Facts entry={entry} />
         {evidence.length > 0 && (
@@ -55,13 +67,20 @@ export function EntryCard({ entry }: { entry: EntryView }): VNode {
             <Icon name={showsEvidence ? 'chevron-up' : 'chevron-down'} />
           </button>
         )}
-        <span class="actions">{commands.map(({ key, icon, label, run: onClick }) => <IconButton icon={icon} label={`${label} (${key.length > 1 ? key : key.toUpperCase()})`} onClick={onClick} />)}</span>
+        <span class="actions">
+          {commands.map(({ key, icon, label, run: onClick }) => (
+            <IconButton icon={icon} label={`${label} (${key.length > 1 ? key : key.toUpperCase()})`} onClick={onClick} />
+          ))}
+        </span>
       </div>
       {showsEvidence && (
         <ul class="evidence">
           {evidence.map(({ sessionId, step, at, note }) => (
             <li>
-              <button class="link" onClick={() => void host.command('showInsights', { page: 'sessions', sessionId, step })}>{day(at)}, step {step + 1}</button> <span class="muted">{note}</span>
+              <button class="link" onClick={() => void host.command('showInsights', { page: 'sessions', sessionId, step })}>
+                {day(at)}, step {step + 1}
+              </button>{' '}
+              <span class="muted">{note}</span>
             </li>
           ))}
         </ul>
@@ -71,8 +90,18 @@ export function EntryCard({ entry }: { entry: EntryView }): VNode {
   );
 }
 
-function Facts({ entry: { status, reason, pinned, kind, tier, origin, sessions, wastedCalls, lastSeen } }: { entry: EntryView }): VNode {
-  const facts = [sessions && counted(sessions, 'session'), lastSeen && `last ${day(lastSeen)}`, kind, origin === 'team' ? 'team' : tier, status !== 'active' && reason];
+function Facts({
+  entry: { status, reason, pinned, kind, tier, origin, sessions, wastedCalls, lastSeen },
+}: {
+  entry: EntryView;
+}): VNode {
+  const facts = [
+    sessions && counted(sessions, 'session'),
+    lastSeen && `last ${day(lastSeen)}`,
+    kind,
+    origin === 'team' ? 'team' : tier,
+    status !== 'active' && reason,
+  ];
   return (
     <>
       {pinned && <span class="badge">pinned</span>}
@@ -83,7 +112,15 @@ function Facts({ entry: { status, reason, pinned, kind, tier, origin, sessions, 
   );
 }
 
-function Editor({ draft, onInput, onFinish }: { draft: string; onInput: (text: string) => void; onFinish: (saved?: string) => void }): VNode {
+function Editor({
+  draft,
+  onInput,
+  onFinish,
+}: {
+  draft: string;
+  onInput: (text: string) => void;
+  onFinish: (saved?: string) => void;
+}): VNode {
   function onKeyDown(event: KeyboardEvent): void {
     if (event.key !== 'Escape' && (event.key !== 'Enter' || event.shiftKey)) return;
     event.preventDefault();
@@ -92,15 +129,30 @@ function Editor({ draft, onInput, onFinish }: { draft: string; onInput: (text: s
   const focusOnce = useRef((area: HTMLTextAreaElement | null) => area?.focus()).current;
   return (
     <div class="editor">
-      <textarea aria-label="Text of the entry" rows={4} value={draft} ref={focusOnce} onInput={({ currentTarget }) => onInput(currentTarget.value)} onKeyDown={onKeyDown} />
+      <textarea
+        aria-label="Text of the entry"
+        rows={4}
+        value={draft}
+        ref={focusOnce}
+        onInput={({ currentTarget }) => onInput(currentTarget.value)}
+        onKeyDown={onKeyDown}
+      />
       <div class="row">
         <button onClick={() => onFinish(draft)}>Save</button>
-        <button class="secondary" onClick={() => onFinish()}>Cancel</button>
+        <button class="secondary" onClick={() => onFinish()}>
+          Cancel
+        </button>
       </div>
     </div>
   );
 }
 
 export function EntryList({ entries }: { entries: EntryView[] }): VNode {
-  return <ul class="entries">{entries.map((entry) => <EntryCard key={entry.tier + entry.id} entry={entry} />)}</ul>;
+  return (
+    <ul class="entries">
+      {entries.map((entry) => (
+        <EntryCard key={entry.tier + entry.id} entry={entry} />
+      ))}
+    </ul>
+  );
 }

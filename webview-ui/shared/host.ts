@@ -9,7 +9,11 @@ const events = new EventTarget();
 
 export const host = createBirpc<HostCalls, ViewEvents>(
   { refresh: () => void events.dispatchEvent(new Event('refresh')), navigate: (route) => navigate(route) },
-  { post: (message) => editor.postMessage(message), on: (receive) => window.addEventListener('message', ({ data }) => data?.t && receive(data)), timeout: 300_000 },
+  {
+    post: (message) => editor.postMessage(message),
+    on: (receive) => window.addEventListener('message', ({ data }) => data?.t && receive(data)),
+    timeout: 300_000,
+  },
 );
 
 export const api = clientOf<ViewApi>((method, args) => host.call(method, args));
@@ -64,5 +68,12 @@ export function useKept<Value>(key: string, initial: Value): [Value, (value: Val
 /** Runs a change, and holds the message if it fails. */
 export function useAction(): [error: string | undefined, run: (change: Promise<unknown>) => void] {
   const [error, setError] = useState<string>();
-  return [error, (change) => void change.then(() => setError(undefined), (failure: Error) => setError(failure.message))];
+  return [
+    error,
+    (change) =>
+      void change.then(
+        () => setError(undefined),
+        (failure: Error) => setError(failure.message),
+      ),
+  ];
 }

@@ -30,10 +30,31 @@ export function Knowledge(): VNode {
   return (
     <div class="knowledge" onKeyDown={onKeyDown}>
       <div class="filters" role="search">
-        <input ref={box} type="search" aria-label="Search the knowledge base" placeholder="Search lessons, errors, paths" value={query.text} onInput={({ currentTarget }) => setQuery({ ...query, text: currentTarget.value })} />
-        <Choice label="Kind" any="Any kind" value={query.kind} options={KINDS} onChange={(kind) => setQuery({ ...query, kind })} />
-        <Choice label="Tier" any="Both tiers" value={query.tier} options={TIERS} onChange={(tier) => setQuery({ ...query, tier })} />
-        <Toggle checked={query.showEnded ?? false} onChange={(showEnded) => setQuery({ ...query, showEnded })}>Dismissed or retired</Toggle>
+        <input
+          ref={box}
+          type="search"
+          aria-label="Search the knowledge base"
+          placeholder="Search lessons, errors, paths"
+          value={query.text}
+          onInput={({ currentTarget }) => setQuery({ ...query, text: currentTarget.value })}
+        />
+        <Choice
+          label="Kind"
+          any="Any kind"
+          value={query.kind}
+          options={KINDS}
+          onChange={(kind) => setQuery({ ...query, kind })}
+        />
+        <Choice
+          label="Tier"
+          any="Both tiers"
+          value={query.tier}
+          options={TIERS}
+          onChange={(tier) => setQuery({ ...query, tier })}
+        />
+        <Toggle checked={query.showEnded ?? false} onChange={(showEnded) => setQuery({ ...query, showEnded })}>
+          Dismissed or retired
+        </Toggle>
       </div>
       <Await on={found}>
         {({ entries, total, note }) => (
@@ -45,7 +66,11 @@ export function Knowledge(): VNode {
             <EntryList entries={entries} />
             {entries.length === 0 && (
               <div class="empty">
-                <p>{total === 0 ? 'Nothing here yet. A mistake becomes a lesson when a second session repeats it.' : 'Nothing matches. Try other words, or clear the filters.'}</p>
+                <p>
+                  {total === 0
+                    ? 'Nothing here yet. A mistake becomes a lesson when a second session repeats it.'
+                    : 'Nothing matches. Try other words, or clear the filters.'}
+                </p>
                 <button onClick={() => void host.command('addToKnowledgeBase', 'typed')}>Add a lesson</button>
               </div>
             )}

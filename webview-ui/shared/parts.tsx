@@ -37,14 +37,24 @@ export function Failure({ error }: { error?: string }): VNode | null {
 }
 
 /** The loading and error states that every view shares. */
-export function Await<Data>({ on: { data, error, reload }, children }: { on: Loaded<Data>; children: (data: Data) => ComponentChildren }): VNode {
+export function Await<Data>({
+  on: { data, error, reload },
+  children,
+}: {
+  on: Loaded<Data>;
+  children: (data: Data) => ComponentChildren;
+}): VNode {
   if (!error) return data === undefined ? <p class="muted loading">Loading…</p> : <>{children(data)}</>;
   return (
     <Notice icon="error">
       <p>{error}</p>
       <div class="row">
-        <button class="secondary" onClick={reload}>Try again</button>
-        <button class="link" onClick={() => void host.command('showLog')}>Show the log</button>
+        <button class="secondary" onClick={reload}>
+          Try again
+        </button>
+        <button class="link" onClick={() => void host.command('showLog')}>
+          Show the log
+        </button>
       </div>
     </Notice>
   );
@@ -54,11 +64,24 @@ export function Await<Data>({ on: { data, error, reload }, children }: { on: Loa
 export function Prose({ text, marks = [] }: { text: string; marks?: [number, number][] }): VNode {
   const marked = (from: number, to: number): ComponentChildren[] => {
     const inside = marks.filter(([start, end]) => start >= from && end <= to);
-    const pieces = inside.flatMap(([start, end], at) => [text.slice(inside[at - 1]?.[1] ?? from, start), <mark>{text.slice(start, end)}</mark>]);
+    const pieces = inside.flatMap(([start, end], at) => [
+      text.slice(inside[at - 1]?.[1] ?? from, start),
+      <mark>{text.slice(start, end)}</mark>,
+    ]);
     return [...pieces, text.slice(inside.at(-1)?.[1] ?? from, to)];
   };
   const spans = [...text.matchAll(/`[^`\n]+`|[^`]+|`/g)];
-  return <>{spans.map(({ 0: span, index }) => (span.length > 2 && span.startsWith('`') ? <code>{marked(index + 1, index + span.length - 1)}</code> : marked(index, index + span.length)))}</>;
+  return (
+    <>
+      {spans.map(({ 0: span, index }) =>
+        span.length > 2 && span.startsWith('`') ? (
+          <code>{marked(index + 1, index + span.length - 1)}</code>
+        ) : (
+          marked(index, index + span.length)
+        ),
+      )}
+    </>
+  );
 }
 
 interface ChoiceProps<Value> {
@@ -72,14 +95,29 @@ interface ChoiceProps<Value> {
 
 export function Choice<Value extends string>({ label, value, options, any, onChange }: ChoiceProps<Value>): VNode {
   return (
-    <select aria-label={label} title={label} value={value ?? ''} onChange={({ currentTarget }) => onChange(options.find((option) => option === currentTarget.value))}>
+    <select
+      aria-label={label}
+      title={label}
+      value={value ?? ''}
+      onChange={({ currentTarget }) => onChange(options.find((option) => option === currentTarget.value))}
+    >
       {any && <option value="">{any}</option>}
-      {options.map((option) => <option value={option}>{option}</option>)}
+      {options.map((option) => (
+        <option value={option}>{option}</option>
+      ))}
     </select>
   );
 }
 
-export function Toggle({ checked, onChange, children }: { checked: boolean; onChange: (checked: boolean) => void; children: ComponentChildren }): VNode {
+export function Toggle({
+  checked,
+  onChange,
+  children,
+}: {
+  checked: boolean;
+  onChange: (checked: boolean) => void;
+  children: ComponentChildren;
+}): VNode {
   return (
     <label class="toggle">
       <input type="checkbox" checked={checked} onChange={({ currentTarget }) => onChange(currentTarget.checked)} />

@@ -187,8 +187,6 @@ function describeScore(summary: Summary): string {
   ].join('\n\n');
 }
 
-
-
 async function showImpact(project: Project): Promise<Output> {
   const report = await (await import('../../engine/impact')).impactOf(project);
   const { share, briefed, withheld, wastedCallsSaved } = report.experiment;

@@ -28,6 +28,9 @@ export function shortMoment(timestamp: string): string {
   return timestamp.replace('.000Z', 'Z');
 }
 
-export function formatEstimate(estimate: { value: number; interval: number[] } | null, format: (value: number) => string): string | null {
+export function formatEstimate(
+  estimate: { value: number; interval: number[] } | null,
+  format: (value: number) => string,
+): string | null {
   return estimate && `${format(estimate.value)} (${estimate.interval.map(format).join(' to ')})`;
 }

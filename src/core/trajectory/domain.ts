@@ -42,7 +42,10 @@ export function domainOfFile(path: string): Domain {
 export function domainOfRequest(request: string): Domain {
   const [title = '', ...rest] = request.trim().split('\n');
   // Text in quotes is what the request is about, not what it asks for.
-  const unquoted = title.slice(0, 600).replace(/"[^"]*"/g, '').slice(0, 200);
+  const unquoted = title
+    .slice(0, 600)
+    .replace(/"[^"]*"/g, '')
+    .slice(0, 200);
   const body = rest.join('\n');
   const files = request.match(/(?<![\w./-])[\w./-]{1,120}\.[a-z]{1,7}\b(?![(.]\w)/g) ?? [];
   const scores = TOPICS.map(([domain, words]) => {

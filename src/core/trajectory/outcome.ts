@@ -43,11 +43,13 @@ export function inferOutcome({ steps, messages, userChecks = [], endedAt }: Evid
   if (lastOpinion && !isComplaint(lastOpinion)) return judged('success', 'The user approved of the result.');
   if (lastEdit < 0) return judged('unknown', 'Nothing was changed, and the user gave no verdict.');
 
-  const userSteps = userChecks.filter(({ at }) => at >= endedAt).map(({ command, exitCode }): Step => ({
-    tool: 'Bash',
-    input: command,
-    isError: exitCode ? true : undefined,
-  }));
+  const userSteps = userChecks
+    .filter(({ at }) => at >= endedAt)
+    .map(({ command, exitCode }): Step => ({
+      tool: 'Bash',
+      input: command,
+      isError: exitCode ? true : undefined,
+    }));
   const own = finalChecks(userSteps);
   if (own.red.length > 0) return judged('partial', `The user's own ${listed(own.red)} run failed just after the session.`);
   if (committed) return judged('success', 'The work was committed after the last edit.');

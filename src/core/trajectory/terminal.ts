@@ -25,7 +25,13 @@ const LATE_MS = 30 * 60_000;
 /** The agent CLI that a shell line starts, if any. */
 export function agentStartedBy(line: string): string | undefined {
   for (const { program, args } of actionsOf(line)) {
-    const name = WRAPPERS.test(program) ? (args.find((arg) => !/^-|=/.test(arg))?.split('/').at(-1)?.split('@')[0] ?? '') : program;
+    const name = WRAPPERS.test(program)
+      ? (args
+          .find((arg) => !/^-|=/.test(arg))
+          ?.split('/')
+          .at(-1)
+          ?.split('@')[0] ?? '')
+      : program;
     if (Object.hasOwn(AGENT_PROGRAMS, name) && !args.some((arg) => /^--(?:help|version)$/.test(arg))) return AGENT_PROGRAMS[name];
   }
   return undefined;
@@ -42,11 +48,19 @@ export function checkIn(line: string): string | undefined {
 export function withTerminalRuns<Joined extends Session>(session: Joined, runs: TerminalRun[]): Joined {
   if (!DRIVES_TERMINALS.test(session.agent)) return session;
   const latest = new Date(Date.parse(session.endedAt) + LATE_MS).toISOString();
-  const waiting = [...new Map(runs.filter(({ at }) => at >= session.timestamp && at <= latest).map((run) => [run.at, run])).values()];
-  const programsOf = (line: string): string => parseShell(line).invocations.map(({ text }) => text).join(';');
+  const waiting = [
+    ...new Map(runs.filter(({ at }) => at >= session.timestamp && at <= latest).map((run) => [run.at, run])).values(),
+  ];
+  const programsOf = (line: string): string =>
+    parseShell(line)
+      .invocations.map(({ text }) => text)
+      .join(';');
   const terminalRuns: TerminalRun[] = [];
   const steps = session.steps.map((step) => {
-    const at = step.tool === 'Bash' && step.unsettled !== 'rejected' ? waiting.findIndex(({ command }) => programsOf(command) === programsOf(step.input)) : -1;
+    const at =
+      step.tool === 'Bash' && step.unsettled !== 'rejected'
+        ? waiting.findIndex(({ command }) => programsOf(command) === programsOf(step.input))
+        : -1;
     const [run] = at < 0 ? [] : waiting.splice(at, 1);
     if (run) terminalRuns.push(run);
     if (!run || step.exitCode !== undefined) return step;

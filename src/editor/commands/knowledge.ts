@@ -8,7 +8,12 @@ export function knowledgeCommands({ projects }: Editor): Handlers {
 
     async addToKnowledgeBase(from) {
       const editor = from === 'typed' ? undefined : vscode.window.activeTextEditor;
-      const text = editor?.document.getText(editor.selection).trim() || (await vscode.window.showInputBox({ title: 'Add to Knowledge Base', prompt: 'One specific thing that agents should know here' }));
+      const text =
+        editor?.document.getText(editor.selection).trim() ||
+        (await vscode.window.showInputBox({
+          title: 'Add to Knowledge Base',
+          prompt: 'One specific thing that agents should know here',
+        }));
       if (!text) return;
       await projects.api().add(text);
       vscode.window.setStatusBarMessage('SIS: added to the knowledge base.', 4000);
@@ -26,12 +31,16 @@ export function knowledgeCommands({ projects }: Editor): Handlers {
     async shareWithTeam(given) {
       const api = projects.api();
       const choices = async (): Promise<(vscode.QuickPickItem & { id: string })[]> =>
-        (await api.knowledge({ text: '' })).entries.filter(({ origin }) => origin !== 'team').map(({ id, text }) => ({ id, label: text }));
-      const id = typeof given === 'string' ? given : (await vscode.window.showQuickPick(choices(), { title: 'Share with Team' }))?.id;
+        (await api.knowledge({ text: '' })).entries
+          .filter(({ origin }) => origin !== 'team')
+          .map(({ id, text }) => ({ id, label: text }));
+      const id =
+        typeof given === 'string' ? given : (await vscode.window.showQuickPick(choices(), { title: 'Share with Team' }))?.id;
       if (!id) return;
       const { text, personal } = await api.sharedWording(id);
       const detail = `${text}\n\nOnly this text goes into .nightshift/team, for you to commit.${personal ? ' It may be a quirk of your machine alone.' : ''}`;
-      if (await confirm('Share this lesson with your team?', detail, 'Share')) await vscode.window.showTextDocument(vscode.Uri.file(await api.share(id)));
+      if (await confirm('Share this lesson with your team?', detail, 'Share'))
+        await vscode.window.showTextDocument(vscode.Uri.file(await api.share(id)));
     },
   };
 }

@@ -11,7 +11,10 @@ export async function confirm(question: string, detail: string, yes: string): Pr
 }
 
 export function reportsProvider(): vscode.Disposable {
-  return vscode.workspace.registerTextDocumentContentProvider(SCHEME, { onDidChange: reportChanged.event, provideTextDocumentContent: ({ path }) => reports.get(path) });
+  return vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
+    onDidChange: reportChanged.event,
+    provideTextDocumentContent: ({ path }) => reports.get(path),
+  });
 }
 
 /** Opens text in a read-only tab, which closes without a question about saving. */

@@ -3,17 +3,27 @@ import type { Editor } from '../feature';
 import { confirm, showReport, type Handlers } from './prompts';
 
 export function teamCommands({ context, projects, views }: Editor): Handlers {
-  const reviewRun = async (): Promise<void> => showReport('SIS team run.diff', (await projects.api().runDiff()) || 'The run changed nothing.');
+  const reviewRun = async (): Promise<void> =>
+    showReport('SIS team run.diff', (await projects.api().runDiff()) || 'The run changed nothing.');
   return {
     reviewRun,
     stopRun: () => projects.api().stopRun(),
 
     async runTask() {
       const api = projects.api();
-      const task = await vscode.window.showInputBox({ title: 'Run Task with a Team (1/2)', prompt: 'What should the team do?', ignoreFocusOut: true });
+      const task = await vscode.window.showInputBox({
+        title: 'Run Task with a Team (1/2)',
+        prompt: 'What should the team do?',
+        ignoreFocusOut: true,
+      });
       if (!task) return;
       const prompt = 'A command that prepares a fresh checkout, such as "npm ci". Leave it empty for none.';
-      const setup = await vscode.window.showInputBox({ title: 'Run Task with a Team (2/2)', prompt, value: context.workspaceState.get('setup'), ignoreFocusOut: true });
+      const setup = await vscode.window.showInputBox({
+        title: 'Run Task with a Team (2/2)',
+        prompt,
+        value: context.workspaceState.get('setup'),
+        ignoreFocusOut: true,
+      });
       if (setup === undefined) return;
       await context.workspaceState.update('setup', setup);
       const { plan, description } = await api.planRun(task, setup || undefined);
@@ -25,7 +35,10 @@ export function teamCommands({ context, projects, views }: Editor): Handlers {
     },
 
     async injectNote() {
-      const text = await vscode.window.showInputBox({ title: 'Send a Note to the Team', prompt: 'It reaches the nodes that have yet to start' });
+      const text = await vscode.window.showInputBox({
+        title: 'Send a Note to the Team',
+        prompt: 'It reaches the nodes that have yet to start',
+      });
       if (text) await projects.api().inject(text);
     },
   };

@@ -9,7 +9,9 @@ import {
   isLive,
   KINDS,
   LONGEST_ENTRY,
-  type Decision, type Entry, type Kind,
+  type Decision,
+  type Entry,
+  type Kind,
   type Origin,
   type Tier,
   type TieredEntry,
@@ -161,8 +163,6 @@ export async function changeEntry(project: Project, id: string, change: (entry: 
   );
   await afterChange(project, { tidy: false });
 }
-
-
 
 export function decide(project: Project, id: string, decision: Decision): Promise<void> {
   return changeEntry(project, id, (entry) => {

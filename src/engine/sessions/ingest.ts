@@ -35,7 +35,9 @@ export class Ingest {
     this.forgotten = new Set(this.tombstones.map(({ sessionId }) => sessionId));
     this.told = new Set(project.store.list(LIVE));
     this.publications = project.store.lines<Publication>(PUBLISHED);
-    this.terminalRuns = project.store.list(LIVE).flatMap((name) => (name.startsWith(TERMINAL_LOG) ? project.store.lines<TerminalRun>(`${LIVE}/${name}`) : []));
+    this.terminalRuns = project.store
+      .list(LIVE)
+      .flatMap((name) => (name.startsWith(TERMINAL_LOG) ? project.store.lines<TerminalRun>(`${LIVE}/${name}`) : []));
   }
 
   isForgotten(sessionId: string): boolean {
@@ -60,7 +62,9 @@ export class Ingest {
     if (stored && !supersedes(next, stored)) return;
     if (!next.source) return batch.put(corrected(next, stored?.correction));
     const source = { ...next.source, createdAt: Math.min(next.source.createdAt, stored?.source?.createdAt ?? Infinity) };
-        const merged = { ...withTerminalRuns(next, [...(stored?.terminalRuns ?? []), ...this.terminalRuns]), source,
+    const merged = {
+      ...withTerminalRuns(next, [...(stored?.terminalRuns ?? []), ...this.terminalRuns]),
+      source,
       ...this.deliveriesTo(next, stored),
       userChecks: stored?.userChecks,
       correction: stored?.correction,
