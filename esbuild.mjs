@@ -1,14 +1,10 @@
-import { cpSync, rmSync } from 'node:fs';
-import { build } from 'esbuild';
+import { cpSync, rmSync, writeFileSync } from 'node:fs';
+import { build, transform } from 'esbuild';
+import { copyOnnxRuntime } from './scripts/native.mjs';
+import { writeNotices } from './scripts/notices.mjs';
 
-const common = {
-  bundle: true,
-  minify: !process.env.NIGHTSHIFT_DEBUG_BUILD,
-  outdir: 'dist',
-  logLevel: 'warning',
-  legalComments: 'none',
-  metafile: true,
-};
+const minify = !process.env.NIGHTSHIFT_DEBUG_BUILD;
+const common = { bundle: true, minify, outdir: 'dist', logLevel: 'warning', legalComments: 'none', metafile: true };
 const node = { ...common, platform: 'node', target: 'node20', format: 'cjs', mainFields: ['module', 'main'] };
 
 /** Replaces packages that only image models, hosted embeddings or browsers need. */
@@ -22,49 +18,60 @@ function leaveOut(filter) {
   };
 }
 
-const programs = {
-  ...node,
-  entryPoints: {
-    extension: 'src/extension.ts',
-    worker: 'src/worker/main.ts',
-    commands: 'src/cli/start.ts',
-    hook: 'src/hooks/main.ts',
-    'session-end': 'src/hooks/session-end.ts',
-    mcp: 'src/mcp/main.ts',
-    'reader-thread': 'src/engine/sessions/reader-thread.ts',
-  },
-  external: ['vscode'],
-};
-
-export async function buildAll() {
-  rmSync('dist', { recursive: true, force: true });
-  const results = await Promise.all([
-    build(programs),
-    build({
-      ...common,
-      entryPoints: { insights: 'webview-ui/insights/main.tsx', search: 'webview-ui/search/main.tsx' },
-      outdir: 'dist/webview',
-      target: 'chrome120',
-      loader: { '.ttf': 'file' },
-    }),
-    build({ ...node, entryPoints: { cli: 'src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } }),
-    build({
-      ...node,
-      entryPoints: { lancedb: '@lancedb/lancedb' },
-      external: ['@lancedb/lancedb-*', '*.node', '*.wasi.cjs'],
-      plugins: [leaveOut(/^(openai|@huggingface\/transformers)$/)],
-    }),
-    build({
-      ...node,
-      entryPoints: { transformers: '@huggingface/transformers' },
-      external: ['onnxruntime-node', 'onnxruntime-common'],
-      define: { 'import.meta.url': 'bundleUrl' },
-      banner: { js: "const bundleUrl = require('node:url').pathToFileURL(__filename).href;" },
-      plugins: [leaveOut(/^sharp$/)],
-    }),
-  ]);
-  cpSync('node_modules/sql.js/dist/sql-wasm.wasm', 'dist/sql-wasm.wasm');
-  return results.map(({ metafile }) => metafile);
+/**
+ * A command should compile only the code that it runs. esbuild splits only ES modules, and Node starts CommonJS
+ * sooner, so the parts are converted afterwards.
+ */
+async function buildInParts(entryPoints) {
+  const result = await build({ ...node, entryPoints, format: 'esm', splitting: true, chunkNames: 'part-[hash]', write: false });
+  for (const { path, text } of result.outputFiles) {
+    const { code } = await transform(text, { format: 'cjs', target: 'node20', minify, supported: { 'dynamic-import': false } });
+    writeFileSync(path, code);
+  }
+  return result;
 }
 
-if (process.argv[1] === import.meta.filename) await buildAll();
+rmSync('dist', { recursive: true, force: true });
+cpSync('node_modules/sql.js/dist/sql-wasm.wasm', 'dist/sql-wasm.wasm');
+copyOnnxRuntime('dist', `${process.platform}-${process.arch}`);
+const results = await Promise.all([
+  build({
+    ...node,
+    entryPoints: {
+      extension: 'src/extension.ts',
+      worker: 'src/worker/main.ts',
+      hook: 'src/hooks/main.ts',
+      'session-end': 'src/hooks/session-end.ts',
+      mcp: 'src/mcp/main.ts',
+      'reader-thread': 'src/engine/sessions/reader-thread.ts',
+    },
+    external: ['vscode'],
+  }),
+  buildInParts({ commands: 'src/cli/start.ts' }),
+  build({ ...node, entryPoints: { cli: 'src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } }),
+  build({
+    ...common,
+    entryPoints: { insights: 'webview-ui/insights/main.tsx', search: 'webview-ui/search/main.tsx' },
+    outdir: 'dist/webview',
+    target: 'chrome120',
+    loader: { '.ttf': 'file' },
+  }),
+  build({
+    ...node,
+    entryPoints: { lancedb: '@lancedb/lancedb' },
+    external: ['@lancedb/lancedb-*', '*.node', '*.wasi.cjs'],
+    plugins: [leaveOut(/^(openai|@huggingface\/transformers)$/)],
+  }),
+  build({
+    ...node,
+    entryPoints: { transformers: '@huggingface/transformers' },
+    external: ['onnxruntime-node', 'onnxruntime-common'],
+    define: { 'import.meta.url': 'bundleUrl' },
+    banner: { js: "const bundleUrl = require('node:url').pathToFileURL(__filename).href;" },
+    plugins: [leaveOut(/^sharp$/)],
+  }),
+]);
+writeNotices(
+  results.flatMap(({ metafile }) => Object.keys(metafile.inputs)),
+  'dist/THIRD-PARTY-NOTICES.txt',
+);

@@ -9,17 +9,19 @@ function inert(text: string): string {
   return text.replace(/(?![\n\t])\p{Cc}/gu, '');
 }
 
+function hasColour(): boolean {
+  return process.stdout.isTTY && !process.env.NO_COLOR;
+}
+
 export function styled(style: Parameters<typeof styleText>[0], text: string): string {
-  return process.stdout.isTTY && !process.env.NO_COLOR ? styleText(style, inert(text)) : inert(text);
+  return hasColour() ? styleText(style, inert(text)) : inert(text);
 }
 
 export function print(text: string): void {
   // Our own colours are the only escape sequences let through.
   // eslint-disable-next-line no-control-regex
-  if (text)
-    process.stdout.write(
-      `${text.replace(/(\u001b\[[0-3]?\dm)|(?![\n\t])\p{Cc}/gu, (_, colour = '') => (process.stdout.isTTY && !process.env.NO_COLOR ? String(colour) : ''))}\n`,
-    );
+  const controls = /(\u001b\[[0-3]?\dm)|(?![\n\t])\p{Cc}/gu;
+  if (text) process.stdout.write(`${text.replace(controls, hasColour() ? '$1' : '')}\n`);
 }
 
 export function warn(text: string): void {
