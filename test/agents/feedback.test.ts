@@ -2,9 +2,10 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { AgentProject, BUG } from '../support/agent-project';
+import { WITH_MODEL } from '../support/embedding-model';
 import { startMockModel } from '../support/mock-model';
 import { processesOf } from '../support/processes';
-import { filesUnder, until } from '../support/scratch';
+import { filesUnder, jsonLines, until } from '../support/scratch';
 
 const AGENTS = ['claude', 'codex', 'gemini', 'copilot'];
 const LESSON = 'there is no such script. Use `npm run test:unit` instead';
@@ -110,15 +111,13 @@ describe('the real agent CLIs', () => {
     });
   });
 
-  it('help the librarian only when asked, and leave no session', async () => {
-    const shop = new AgentProject(model);
-    model.play([]);
-    const { askThroughCli } = await import('../../src/engine/knowledge/cheap-model');
-    assert.equal(await askThroughCli({ env: shop.env }, 0.05)('Which pairs agree?'), 'Done.');
-    assert.equal(
-      fs.existsSync(path.join(shop.home, '.claude/projects')) &&
-        Object.keys(filesUnder(path.join(shop.home, '.claude/projects'))).length > 0,
-      false,
-    );
+  it('help the librarian with a doubtful pair only when asked, and leave no session', async () => {
+    const shop = new AgentProject(model, { env: WITH_MODEL });
+    const texts = ['Always run the linter before committing changes.', 'Run the linter before you commit your work.'];
+    shop.json('kb', 'import', shop.input(jsonLines(texts.map((text) => ({ text })))));
+    model.play([], '[1]');
+    const merged = async (...options) => JSON.parse((await shop.start(['kb', 'consolidate', '--json', ...options]).done).stdout).merged;
+    assert.deepEqual([await merged(), await merged('--model')], [0, 1]);
+    assert.deepEqual(filesUnder(path.join(shop.home, '.claude/projects')), {});
   });
 });

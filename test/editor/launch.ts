@@ -35,11 +35,9 @@ export function vsix(target = `${process.platform}-${process.arch}`) {
 export async function launchEditor({ env, file = vsix(), settings = {} }) {
   const profile = scratchFolder();
   const userData = path.join(profile, 'data');
-  const configure = (more) =>
-    write(path.join(userData, 'User/settings.json'), JSON.stringify({ ...QUIET, ...settings, ...more }));
-  configure();
+  write(path.join(userData, 'User/settings.json'), JSON.stringify({ ...QUIET, ...settings }));
   const flags = ['--extensions-dir', path.join(profile, 'extensions'), '--user-data-dir', userData];
-  return { userData, configure, ...(await (CODE_SERVER ? inBrowser : onDesktop)(flags, file, env)) };
+  return { userData, ...(await (CODE_SERVER ? inBrowser : onDesktop)(flags, file, env)) };
 }
 
 async function inBrowser(flags, file, given) {
@@ -48,6 +46,8 @@ async function inBrowser(flags, file, given) {
     PATH: path.dirname(CODE_SERVER) + path.delimiter + given.PATH,
     SHELL: '/bin/bash',
     EXTENSIONS_GALLERY: '{}',
+    // Keeps the editor from taking on the environment of this machine's login shell.
+    VSCODE_CLI: '1',
   };
   execFileSync(CODE_SERVER, [...flags, '--install-extension', file], { env, stdio: 'pipe' });
   const options = ['--auth', 'none', '--bind-addr', '127.0.0.1:0', '--disable-telemetry', '--disable-update-check'];

@@ -4,10 +4,10 @@ import { source as AXE } from 'axe-core';
 import { ROOT, until } from '../support/scratch';
 
 export const THEMES = {
-  light: ['Default Light Modern', 'vs'],
-  dark: ['Default Dark Modern', 'vs-dark'],
-  'high-contrast': ['Default High Contrast', 'hc-black'],
-  'high-contrast-light': ['Default High Contrast Light', 'hc-light'],
+  light: ['Light Modern', 'vs'],
+  dark: ['Dark Modern', 'vs-dark'],
+  'high-contrast': ['Dark High Contrast', 'hc-black'],
+  'high-contrast-light': ['Light High Contrast', 'hc-light'],
 };
 
 /** One editor window, driven as a user would. */
@@ -84,7 +84,9 @@ export class Workbench {
 
   async useTheme(name) {
     const [theme, className] = THEMES[name];
-    this.editor.configure({ 'workbench.colorTheme': theme });
+    await this.command('Preferences: Color Theme');
+    await this.page.getByPlaceholder(/Select Color Theme/).fill(theme);
+    await this.pick(theme);
     await this.page.locator(`.monaco-workbench.${className}`).waitFor();
   }
 

@@ -9,6 +9,7 @@ import { DIALECTS } from './model-dialects';
 export async function startMockModel() {
   let script = [];
   let serial = 0;
+  let aside;
   const requests = [];
   const server = createServer(async (request, response) => {
     const body = Buffer.concat(await request.toArray()).toString();
@@ -17,7 +18,7 @@ export async function startMockModel() {
     // Side requests, such as titles and summaries, offer no tools and must not use up the script.
     const isMain = /"(tools|additional_tools)":\[\{|"type":"additional_tools"/.test(body);
     if (isMain) requests.push(body);
-    const action = (isMain && script[0]) || { say: 'Done.' };
+    const action = (isMain && script[0]) || { say: (!isMain && aside) || 'Done.' };
     if (action.hang) return;
     if (action.status) {
       response.writeHead(action.status, { 'content-type': 'application/json', 'x-should-retry': 'false' });
@@ -38,7 +39,8 @@ export async function startMockModel() {
   return {
     url: `http://127.0.0.1:${server.address().port}`,
     requests,
-    play(actions) {
+    play(actions, replyWithoutTools) {
+      aside = replyWithoutTools;
       script = [...actions];
       requests.length = 0;
     },
