@@ -113,10 +113,11 @@ describe('the real agent CLIs', () => {
 
   it('help the librarian with a doubtful pair only when asked, and leave no session', async () => {
     const shop = new AgentProject(model, { env: WITH_MODEL });
-    const texts = ['Always run the linter before committing changes.', 'Run the linter before you commit your work.'];
+    const texts = ['Always run the linter before committing changes.', 'Run the linter before you commit changes.'];
     shop.json('kb', 'import', shop.input(jsonLines(texts.map((text) => ({ text })))));
     model.play([], '[1]');
-    const merged = async (...options) => JSON.parse((await shop.start(['kb', 'consolidate', '--json', ...options]).done).stdout).merged;
+    const merged = async (...options) =>
+      JSON.parse((await shop.start(['kb', 'consolidate', '--json', ...options]).done).stdout).merged;
     assert.deepEqual([await merged(), await merged('--model')], [0, 1]);
     assert.deepEqual(filesUnder(path.join(shop.home, '.claude/projects')), {});
   });

@@ -24,12 +24,14 @@ export interface Evidence {
   note: string;
 }
 
-/** When a lesson applies. The first three foresee a failure; `cause` recognises one. */
+/** When a lesson applies. `cause` recognises a failure; the others foresee one. */
 export interface Trigger {
   /** The program, then words that must all be among its arguments. */
   command?: string[];
   path?: string;
   tool?: [name: string, input: string];
+  /** Commands that are right to run, but have lately failed most times for this lesson's cause. */
+  lately?: string[];
   /** Only in this folder. */
   folder?: string;
   cause?: Pick<Cause, 'kind'> & { subject?: string };

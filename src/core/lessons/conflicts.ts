@@ -13,7 +13,8 @@ const WARNS_AGAINST = /\b(?:never|not|avoid|instead of|no|fails?|wrong)\b[^.;]*$
 
 /** Lines of the user's own instructions that tell agents to do what a lesson says will fail. */
 export function findConflicts(instructions: string, lessons: Entry[]): Conflict[] {
-  const active = lessons.filter(({ status }) => status === 'active');
+  // A check that often fails is still right to ask for.
+  const active = lessons.filter(({ status, mined }) => status === 'active' && !mined?.trigger?.lately);
   let isFenced = false;
   let isOurs = false;
   return instructions.split('\n').flatMap((text, line) => {

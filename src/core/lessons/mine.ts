@@ -3,6 +3,7 @@ import { hashOf } from '../hash';
 import type { Entry, Evidence, Exposure, Impact } from '../knowledge/entry';
 import { clip, code } from '../text/format';
 import { sessionsIn, type Draft, type NotedSession, type Rule, type Seen } from './rule';
+import { withLatelyFailing } from './lately';
 import { RULES } from './rules';
 
 const HALF_LIFE_SESSIONS = 100;
@@ -64,6 +65,7 @@ function toLesson(rule: Rule, draft: Draft, seen: Seen[], history: NotedSession[
     key,
     scope,
     ...facts,
+    trigger: withLatelyFailing(facts.trigger, seen, history),
     lastSeen,
     weight: Number(weight.toFixed(3)),
     evidence: evidenceOf(seen),

@@ -2,7 +2,7 @@ import { getOrAdd, unique } from '../collections';
 import { isInProject } from '../text/paths';
 import { editedFiles, passed } from '../trajectory/steps';
 import type { Session, Step } from '../trajectory/types';
-import type { CommandNote, Notes, SessionView, Sighting } from './rule';
+import { inFolder, type CommandNote, type Notes, type SessionView, type Sighting } from './rule';
 import { RULES } from './rules';
 import { runsOf, type Run } from './runs';
 
@@ -22,7 +22,12 @@ export function viewOf({ steps, messages, root }: Pick<Session, 'steps' | 'messa
 export function takeNotes(view: SessionView): Notes {
   const existing = view.steps.filter((step) => passed(step) && step.tool !== 'Glob').flatMap(({ files }) => files ?? []);
   return {
-    sightings: chargeOnce(RULES.map((rule) => rule.observe?.(view) ?? [])).slice(0, LIMITS.sightings),
+    sightings: chargeOnce(RULES.map((rule) => rule.observe?.(view) ?? []))
+      .slice(0, LIMITS.sightings)
+      .map((sighting) => {
+        const culprit = view.runs[sighting.step]?.find(({ verdict, kind }) => verdict === 'failed' && kind);
+        return { ...sighting, failed: culprit && inFolder(culprit.folder, culprit.command) };
+      }),
     commands: noteCommands(view.runs.flat(), view.steps),
     edited: editedFiles(view.steps).slice(0, LIMITS.files),
     files: unique(existing.filter(isInProject)).slice(0, LIMITS.files),

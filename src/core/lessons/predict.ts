@@ -6,7 +6,8 @@ import type { Call } from '../trajectory/call';
 import { toolErrorCauses } from '../trajectory/tool-errors';
 import type { Cause } from '../trajectory/types';
 import { errorSignature } from './rules/errors';
-import { matchesCommand, wordsOf } from './runs';
+import { inFolder } from './rule';
+import { holdsCommand, withoutRoot, wordsOf } from './runs';
 
 const MOST_WARNINGS = 3;
 
@@ -23,10 +24,11 @@ function triggered<Lesson extends Entry>(lessons: Lesson[], matches: (trigger: T
   return bestFirst(usable).slice(0, MOST_WARNINGS);
 }
 
-/** The lessons which say that a call is about to fail. Only failures that do not depend on the state of the code are foreseen. */
+/** The lessons which say that a call is about to fail: it cannot work here, or it has lately failed most times for a known cause. */
 export function risksOf<Lesson extends Entry>(call: Call, lessons: Lesson[], { root, folder }: Whereabouts): Lesson[] {
   const runs = (call.tool === 'Bash' ? parseShell(call.input).invocations : []).map((invocation) => ({
     words: wordsOf(invocation),
+    command: withoutRoot(invocation.text, root),
     hasVariables: /^\w+=/.test(invocation.text),
     folder: invocation.cds.reduce((current, target) => projectPath(target, root, current), folder),
     operands: /^(?:cat|head|tail|sed|ls|grep|rg|wc|nl|find)$/.test(invocation.program) ? invocation.args : [],
@@ -35,9 +37,10 @@ export function risksOf<Lesson extends Entry>(call: Call, lessons: Lesson[], { r
     ...(call.tool === 'Write' ? [] : call.paths.map((path) => projectPath(path, root, folder))),
     ...runs.flatMap((run) => run.operands.map((operand) => projectPath(operand, root, run.folder))),
   ];
-  return triggered(lessons, ({ command, folder: only, path, tool }) => {
+  return triggered(lessons, ({ command, folder: only, path, tool, lately }) => {
+    if (runs.some((run) => lately?.includes(inFolder(run.folder, run.command)))) return true;
     if (command)
-      return runs.some((run) => matchesCommand(run.words, command) && (only ?? run.folder) === run.folder && !run.hasVariables);
+      return runs.some((run) => holdsCommand(run.words, command) && (only ?? run.folder) === run.folder && !run.hasVariables);
     if (path) return paths.some((candidate) => isUnder(path, candidate));
     return tool !== undefined && tool[0] === call.name && tool[1] === call.input;
   });

@@ -12,6 +12,8 @@ export interface Sighting {
   /** It may be ordinary trial and error, so it does not count against the session unless it becomes a lesson. */
   weak?: boolean;
   command?: string;
+  /** The program that failed at this step, with its folder. */
+  failed?: string;
   words?: string[];
   cause?: Cause;
   /** What worked afterwards. */

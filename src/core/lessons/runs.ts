@@ -33,13 +33,11 @@ export function wordsOf({ program, args, text }: Invocation): string[] {
 export function runsOf(step: Step, index: number, root: string | undefined): Run[] {
   if (!isShell(step)) return [];
   const runs = parseShell(step.input).invocations.map((invocation): Run => {
-    const relative = (text: string): string =>
-      root && text.includes(root) ? text.replaceAll(`${root}/`, '').replaceAll(root, '.') : text;
     return {
       step: index,
       invocation,
-      command: relative(invocation.text),
-      words: wordsOf(invocation).map(relative),
+      command: withoutRoot(invocation.text, root),
+      words: wordsOf(invocation).map((word) => withoutRoot(word, root)),
       folder: invocation.cds.reduce((folder, target) => projectPath(target, root, folder), step.cwd ?? '.'),
       kind: checkKindOf(invocation),
       isViewer: invocation.isFilter || isViewer(invocation),
@@ -56,8 +54,22 @@ export function hasWord(words: string[], word: string): boolean {
   return words.some((own) => own === word || (isShortOption && /^-\w{2,5}$/.test(own) && own.includes(word.slice(1))));
 }
 
+/** A subcommand has to stand in its place: `npm test` is not `npm run lint test`. A word after an option may be its value. */
 export function matchesCommand(words: string[], [program, ...rest]: string[]): boolean {
-  return words[0] === program && rest.every((word) => hasWord(words, word));
+  if (words[0] !== program || !rest.every((word) => hasWord(words, word))) return false;
+  const isOption = (word = '-'): boolean => word.startsWith('-');
+  const firstOperand = words.findIndex((word, at) => at > 0 && !isOption(word) && !isOption(words[at - 1]));
+  return isOption(rest[0]) || firstOperand < 0 || words.slice(0, firstOperand + 1).includes(rest[0] ?? '');
+}
+
+/** The same for a line that may put a wrapper, such as `time` or `xargs`, before a program that is given a bad option. */
+export function holdsCommand(words: string[], command: string[]): boolean {
+  const start = command.at(-1)?.startsWith('-') ? words.indexOf(command[0] ?? '') : 0;
+  return start >= 0 && matchesCommand(words.slice(start), command);
+}
+
+export function withoutRoot(text: string, root: string | undefined): string {
+  return root && text.includes(root) ? text.replaceAll(`${root}/`, '').replaceAll(root, '.') : text;
 }
 
 /** Which program of a failed line is to blame. When that cannot be told, none is. */

@@ -46,6 +46,7 @@ export class CodexCalls {
   call(item: CallItem): void {
     const id = item.call_id ?? item.id;
     if (item.name === 'exec' && id) {
+      this.finishScript();
       this.script = { id, code: item.input ?? '', logged: 0 };
       return;
     }
@@ -87,8 +88,11 @@ export class CodexCalls {
     );
   }
 
-  /** Nested calls that have no item of their own, such as a patch that did not apply, are read from the script. */
-  private finishScript(text: string): void {
+  /**
+   * Nested calls that have no item of their own, such as a patch that did not apply, are read from the script.
+   * Without `text`, the script never returned.
+   */
+  finishScript(text = ''): void {
     const { id = '', code = '', logged = 0 } = this.script ?? {};
     this.script = undefined;
     const failed = text.startsWith('Script failed');
@@ -100,7 +104,7 @@ export class CodexCalls {
     const inner = embeddedJson(body) as { output?: string; exit_code?: number };
     for (const [index, call] of (failed ? calls.slice(0, 1) : calls).entries()) {
       const key = this.steps.call(`${id}/${index}`, call);
-      if (calls.length > 1 && !failed) continue;
+      if (!text || (calls.length > 1 && !failed)) continue;
       this.steps.result(key, refusal(body) ?? { output: inner.output ?? body, exitCode: inner.exit_code, isError: failed });
     }
   }

@@ -20,5 +20,6 @@ export const codexReader: Reader = {
   read(log, reading) {
     const rollout = new CodexRollout(log, reading);
     reading.eachRecord<CodexRecord>((record) => rollout.add(record));
+    rollout.finish();
   },
 };

@@ -80,6 +80,10 @@ export class CodexRollout {
     return !this.reading.isForeign(this.session.folder);
   }
 
+  finish(): void {
+    this.calls.finishScript();
+  }
+
   /** A fork starts with a copy of its parent's history, that session's meta record included. */
   private addMeta(meta: Payload): void {
     const { session } = this;

@@ -17,7 +17,7 @@ export function slugOf(folder: string): string {
   return folder.replace(/[^A-Za-z0-9]+/g, '-').replace(/^-|-$/g, '');
 }
 
-/** Transcripts hold no results, times or ids, so their calls neither pass nor fail. */
+/** Transcripts seldom hold results or ids, and a call without its result neither passes nor fails. */
 export function readTranscript(log: LogFile, reading: Reading): void {
   const session = reading.begin(log.stem);
   session.source.thin = true;
@@ -27,13 +27,17 @@ export function readTranscript(log: LogFile, reading: Reading): void {
   if (!log.path.endsWith('.jsonl')) return readPlainText(session, log.text());
 
   reading.eachRecord<TranscriptRecord>(({ role, type, status, message }) => {
-    if (role === 'user') addPrompt(session, textOf(message?.content));
-    else if (role === 'assistant') {
-      for (const block of blocksOf(message?.content))
-        if (block.type === 'tool_use') session.main.call(undefined, describeCall(block.name ?? '', block.input));
+    if (role === 'user' || role === 'assistant') {
+      if (role === 'user') addPrompt(session, textOf(message?.content));
+      for (const block of blocksOf(message?.content)) addBlock(session, block);
     } else if (type !== 'turn_ended') reading.unknown(type);
     else if (status === 'aborted') session.message('interrupt');
   });
+}
+
+function addBlock({ main }: SessionRecorder, { type, id, name = '', input, tool_use_id = '', content, is_error }: Block): void {
+  if (type === 'tool_use') main.call(id, describeCall(name, input));
+  else if (type === 'tool_result') main.result(tool_use_id, { output: textOf(content), isError: is_error });
 }
 
 function addPrompt(session: SessionRecorder, text: string): void {
