@@ -1,6 +1,6 @@
-import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { removeLeftovers, replaceFile } from '../storage/replace-file';
 import { UserError } from '../core/errors';
 
 /*
@@ -16,8 +16,11 @@ export function readUserFile(path: string): string | undefined {
 
 /** Keeps the file's permissions, and writes through a link to the file that it points to. */
 export function writeUserFile(path: string, bytes: string): void {
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileAtomic.sync(path, Buffer.from(bytes, 'latin1'));
+  const mode = statSync(path, { throwIfNoEntry: false })?.mode;
+  const target = mode === undefined ? path : realpathSync(path);
+  mkdirSync(dirname(target), { recursive: true });
+  removeLeftovers(dirname(target));
+  replaceFile(target, Buffer.from(bytes, 'latin1'), { flush: true, mode });
 }
 
 export function toBytes(text: string): string {

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { lock } from 'proper-lockfile';
 import { hasCode, UserError } from '../core/errors';
 import type { RecordFolder } from './record-folder';
+import { isAlive } from './replace-file';
 
 const WAIT_MS = 120_000;
 const STALE_MS = 5000;
@@ -14,14 +15,6 @@ interface Holder {
   pid: number;
   host: string;
   lock: string;
-}
-
-export function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return hasCode(error, 'EPERM');
-  }
 }
 
 /** Runs `work` while no other process holds the same lock. The lock of a killed process is taken over at once. */

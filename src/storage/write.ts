@@ -1,9 +1,12 @@
-import writeFileAtomic from 'write-file-atomic';
+import { dirname } from 'node:path';
+import { removeLeftovers, replaceFile } from './replace-file';
 import { FORMAT_VERSION, type RecordFolder } from './record-folder';
 
 /** Replaces a file in one step. `durable` also flushes it to disk, for what cannot be read from a log again. */
 export function writeText(folder: RecordFolder, name: string, text: string, durable = false): void {
-  writeFileAtomic.sync(folder.prepare(name), text, { fsync: durable });
+  const path = folder.prepare(name);
+  if (durable) removeLeftovers(dirname(path));
+  replaceFile(path, text, { flush: durable });
 }
 
 export function writeCache(folder: RecordFolder, name: string, value: unknown): void {

@@ -10,14 +10,19 @@ export async function startMockModel() {
   let script = [];
   let serial = 0;
   let aside;
+  let answeredAt = 0;
   const requests = [];
+  // How long the agent took from each answer to its next request.
+  const waits = [];
   const server = createServer(async (request, response) => {
+    const arrivedAt = performance.now();
     const body = Buffer.concat(await request.toArray()).toString();
     const dialect = DIALECTS.find((candidate) => candidate.endpoint.test(request.url));
     if (!dialect || !body) return response.writeHead(404).end();
     // Side requests, such as titles and summaries, offer no tools and must not use up the script.
     const isMain = /"(tools|additional_tools)":\[\{|"type":"additional_tools"/.test(body);
     if (isMain) requests.push(body);
+    if (isMain) waits.push(arrivedAt - answeredAt);
     const action = (isMain && script[0]) || { say: (!isMain && aside) || 'Done.' };
     if (action.hang) return;
     if (action.status) {
@@ -34,15 +39,17 @@ export async function startMockModel() {
       );
     }
     response.end();
+    answeredAt = performance.now();
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return {
     url: `http://127.0.0.1:${server.address().port}`,
     requests,
+    waits,
     play(actions, replyWithoutTools) {
       aside = replyWithoutTools;
       script = [...actions];
-      requests.length = 0;
+      requests.length = waits.length = 0;
     },
     close() {
       server.closeAllConnections();

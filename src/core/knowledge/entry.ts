@@ -28,6 +28,8 @@ export interface Evidence {
 export interface Trigger {
   /** The program, then words that must all be among its arguments. */
   command?: string[];
+  /** The command fails only when it has no further words. */
+  bare?: true;
   path?: string;
   tool?: [name: string, input: string];
   /** Commands that are right to run, but have lately failed most times for this lesson's cause. */

@@ -37,8 +37,9 @@ export function risksOf<Lesson extends Entry>(call: Call, lessons: Lesson[], { r
     ...(call.tool === 'Write' ? [] : call.paths.map((path) => projectPath(path, root, folder))),
     ...runs.flatMap((run) => run.operands.map((operand) => projectPath(operand, root, run.folder))),
   ];
-  return triggered(lessons, ({ command, folder: only, path, tool, lately }) => {
+  return triggered(lessons, ({ command, bare, folder: only, path, tool, lately }) => {
     if (runs.some((run) => lately?.includes(inFolder(run.folder, run.command)))) return true;
+    if (bare) return runs.some((run) => run.command === command?.join(' '));
     if (command)
       return runs.some((run) => holdsCommand(run.words, command) && (only ?? run.folder) === run.folder && !run.hasVariables);
     if (path) return paths.some((candidate) => isUnder(path, candidate));

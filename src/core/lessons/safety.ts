@@ -33,7 +33,8 @@ export function urgesHarm(text: string): boolean {
 /** A tool's words in quotation marks, or undefined when they read like an instruction rather than an error. */
 export function quote(output: string | undefined): string | undefined {
   const text = oneLine(output ?? '').replace(/["`]/g, "'");
-  if (!text || ADDRESSES_THE_READER.test(text) || NOT_PLAIN.test(text) || DESTRUCTIVE.test(`${text} `)) return undefined;
+  const spelledOut = text.replace(/[_-]|(?<=[a-z])(?=[A-Z])/g, ' ');
+  if (!text || ADDRESSES_THE_READER.test(spelledOut) || NOT_PLAIN.test(text) || DESTRUCTIVE.test(`${text} `)) return undefined;
   return `"${clip(text, 90)}"`;
 }
 

@@ -63,7 +63,7 @@ const WORTH_A_LOOK =
 const FILE_HEADING = /^(?<file>[\w./@\\:-]+\.[a-z]{1,4}):?$/;
 const RUNNER_PREFIX = /^\[(?!ERROR)[\w:-]{1,30}\] /;
 const ERROR_LINE =
-  /^(?:(?:fatal|error|npm error|[\w.]{0,40}(?:Error|Exception))\b:? .{8,}|.{0,120}(?:connection refused|ECONNREFUSED|permission denied|EACCES|EADDRINUSE|cannot connect to|is not set|externally-managed).*)/i;
+  /^(?:(?:fatal|error|npm error|[\w.]{0,40}(?:Error|Exception))\b:? .{8,}|.{0,120}(?:: error [A-Z]{2,6}\d{4}:|connection refused|ECONNREFUSED|permission denied|EACCES|EADDRINUSE|cannot connect to|is not set|externally-managed).*)/i;
 const TRAILER =
   /exited with|task failed|script failed|lifecycle|command failed|complete log|could not compile|^npm error (?:code|path|command|workspace|location)/i;
 

@@ -12,7 +12,7 @@ import { INDEX, readHistory, sealOf, type Snapshot } from '../../storage/analysi
 import { updateLessons } from '../../storage/entry-writes';
 import type { Project } from '../../storage/project';
 import type { RecordFolder } from '../../storage/record-folder';
-import { readTrajectory, readTrajectoryFile, trajectoryFiles } from '../../storage/trajectories';
+import { readTrajectory, readTrajectoryFile, trajectoryFile, trajectoryFiles } from '../../storage/trajectories';
 import { toLines, writeCache, writeText } from '../../storage/write';
 import type { Batch } from './batch';
 
@@ -21,7 +21,8 @@ type MaybeNoted = Digest & { notes?: Notes };
 /** Brings scores, patterns and lessons up to date with a batch. Without a `previous` snapshot, it starts from the records. */
 export async function analyse(project: Project, batch: Batch, previous: Snapshot | undefined): Promise<Snapshot> {
   const { store } = project;
-  const problems = [...(previous?.problems ?? [])];
+  const isRewritten = (path: string): boolean => [...batch.changed.keys()].some((id) => store.path(trajectoryFile(id)) === path);
+  const problems = (previous?.problems ?? []).filter(({ path }) => !isRewritten(path));
   batch.markUnfinished();
   const known = previous && readHistory(store);
   const step = known && advanced(known, batch);

@@ -8,6 +8,7 @@ import { ensureStore } from '../../storage/store';
 import { TRAJECTORIES } from '../../storage/trajectories';
 import { analyse } from './analyse';
 import { Batch } from './batch';
+import { removeLeftovers } from '../../storage/replace-file';
 
 const LIVE_FILE_LIFE_MS = 30 * 24 * 3600 * 1000;
 
@@ -47,9 +48,7 @@ export async function updateSessions(
 function startAfresh(store: RecordFolder): void {
   // Records may have been deleted by hand, so every log is worth reading again.
   store.remove(INDEX.sources);
-  // A killed write leaves its temporary file, which `forget` would not know about.
-  for (const folder of [TRAJECTORIES, INDEX.folder])
-    for (const name of store.list(folder)) if (/\.jsonl?\.\d+$/.test(name)) store.remove(`${folder}/${name}`);
+  for (const folder of [TRAJECTORIES, INDEX.folder]) if (store.stamp(folder)) removeLeftovers(store.prepare(folder));
 }
 
 function removeOldLiveFiles(store: RecordFolder): void {

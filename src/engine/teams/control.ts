@@ -3,7 +3,7 @@ import { diffOf } from '../../agents/worktree';
 import { UserError } from '../../core/errors';
 import type { RunEvent, RunStatus } from '../../core/teams/run-status';
 import { redact } from '../../core/text/redact';
-import { isAlive } from '../../storage/lock';
+import { isAlive } from '../../storage/replace-file';
 import type { Project } from '../../storage/project';
 import { storeState } from '../../storage/trust';
 

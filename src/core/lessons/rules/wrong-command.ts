@@ -7,6 +7,7 @@ import {
   mayHaveEdited,
   sessionsIn,
   stepsAfter,
+  type CommandNote,
   type Draft,
   type Failure,
   type NotedSession,
@@ -46,7 +47,10 @@ function sight({ index, step, causes, culprit }: Failure, view: SessionView): Si
     ([, at]) => view.runs[at] ?? [],
   );
   const worked = later.filter((run) => run.verdict === 'passed' && run.folder === culprit.folder && isSafeCommand(run.command));
-  const fix = worked.find((run) => isReplacement(run, culprit, words));
+  const isBare = !misuse && causes[0]?.kind === 'error' && culprit.command === words.join(' ');
+  const fix =
+    worked.find((run) => isReplacement(run, culprit, words)) ??
+    worked.find(({ command }) => isBare && command.startsWith(`${culprit.command} `));
   // Calls cancelled along with this one were lost to it too.
   const collateral = stepsAfter(view, index, 4, ({ unsettled }) => unsettled !== 'cancelled').length;
   return {
@@ -102,10 +106,11 @@ function isReplacement(run: Run, failed: Run, trigger: string[]): boolean {
 function conclude(seen: Seen[], history: NotedSession[]): Draft | undefined {
   const { words = [], cause, weak, step = 0 } = seen.at(-1) ?? {};
   const fix = mostCommon(seen.map((sighting) => sighting.fix));
+  // When the fix only adds arguments, it is the bare command that fails.
+  const bare = (weak && fix?.startsWith(`${words.join(' ')} `)) || undefined;
+  const isSame = (note: CommandNote): boolean => (bare ? note.command === words.join(' ') : matchesCommand(note.words, words));
   const passes = history.flatMap(({ notes }, order) =>
-    notes.commands
-      .filter((note) => note.passes > 0 && note.command !== fix && matchesCommand(note.words, words))
-      .map((note) => ({ ...note, order })),
+    notes.commands.filter((note) => note.passes > 0 && note.command !== fix && isSame(note)).map((note) => ({ ...note, order })),
   );
   const last = lastOrder(seen);
   const worksNow = passes.some(({ order, passedAt = 0 }) => order > last || (order === last && passedAt > step));
@@ -126,7 +131,7 @@ function conclude(seen: Seen[], history: NotedSession[]): Draft | undefined {
     reason: worksNow ? `${name} has worked since.` : undefined,
     // A command that has passed here before fails only in some states, which the predictor cannot see.
     trigger: {
-      command: passes.length < sessions ? words : undefined,
+      ...(passes.length < sessions && { command: words, bare }),
       cause: cause && { kind: cause.kind, subject: cause.subject },
     },
     replacement: passes.length === 0 ? fix : undefined,

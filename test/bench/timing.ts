@@ -1,0 +1,30 @@
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import { median } from 'simple-statistics';
+
+export const ms = (time) => `${time < 10 ? time.toFixed(2) : Math.round(time)} ms`;
+export const against = (time, baseline) => `${ms(time)} (${(time / baseline).toFixed(2)}×)`;
+
+/** The time of one whole process, which must succeed. */
+export function timeProcess(program, args, options) {
+  const started = performance.now();
+  const { status, stderr } = spawnSync(program, args, { ...options, stdio: ['pipe', 'ignore', 'pipe'] });
+  assert.equal(status, 0, `${args.join(' ')}: ${stderr}`);
+  return performance.now() - started;
+}
+
+/** The median of each measure. They take turns, so that a slow spell of the machine hits all alike. */
+export function sideBySide(rounds, measures) {
+  const times = Array.from({ length: rounds }, (_, round) => measures.map((measure) => measure(round)));
+  return measures.map((_, index) => median(times.map((round) => round[index])));
+}
+
+export async function timeCalls(inputs, call) {
+  const times = [];
+  for (const input of inputs) {
+    const started = performance.now();
+    await call(input);
+    times.push(performance.now() - started);
+  }
+  return median(times);
+}

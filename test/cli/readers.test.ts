@@ -1,0 +1,55 @@
+import assert from 'node:assert/strict';
+import path from 'node:path';
+import { AIDER_LOG, PROMPT, SAMPLE_LOGS } from '../support/sample-logs';
+import { filesUnder, Scratch, write } from '../support/scratch';
+
+describe('readers', () => {
+  for (const [format, [agent, filesOf]] of Object.entries(SAMPLE_LOGS)) {
+    it(`find and read ${format}`, async () => {
+      const shop = new Scratch();
+      for (const [name, content] of Object.entries(await filesOf(shop.project))) write(path.join(shop.home, name), content);
+      const logs = filesUnder(shop.home);
+      assert.equal(new Scratch({ home: shop.home }).learn().sessions, 0);
+      assert.deepEqual(shop.learn(), { sessions: 1, added: 1, skipped: [] });
+
+      const session = shop.json('sessions', 's1');
+      assert.deepEqual([session.agent, session.messages[0].text, session.outcome], [agent, PROMPT, 'success']);
+      assert.deepEqual(
+        session.steps.map(({ tool, isError }) => tool + (isError ? '!' : '')),
+        ['Read', 'Bash!', 'Edit', 'Bash'],
+      );
+      assert.deepEqual(filesUnder(shop.home, /^\.nightshift/), logs);
+      assert.doesNotMatch(JSON.stringify(filesUnder(shop.path('.nightshift'))), /login-of-the-user/);
+
+      const elsewhere = new Scratch();
+      elsewhere.learn('--from', shop.home);
+      assert.deepEqual(
+        elsewhere.json('sessions').map(({ toolChain }) => toolChain),
+        [session.toolChain],
+      );
+    });
+  }
+
+  it("read Aider's history, unless it came with the repository", () => {
+    const shop = new Scratch();
+    shop.write('.aider.chat.history.md', AIDER_LOG);
+    shop.git('add', '-A');
+    assert.match(shop.learn().skipped[0].reason, /tracked by git/);
+    shop.git('rm', '-q', '--cached', '.aider.chat.history.md');
+    shop.learn();
+    assert.deepEqual(
+      shop.json('sessions').map(({ toolChain, failures }) => [toolChain, failures]),
+      [[['Edit', 'Edit', 'Bash'], 1]],
+    );
+  });
+
+  it('lose only a database that cannot be read, and say why', async () => {
+    const shop = new Scratch();
+    for (const [name, content] of Object.entries(await SAMPLE_LOGS['Copilot CLI'][1](shop.project)))
+      write(path.join(shop.home, name), content);
+    write(path.join(shop.home, '.local/share/opencode/opencode.db'), 'SQLite format 3\0 and nothing else');
+    const { sessions, skipped } = shop.learn();
+    assert.equal(sessions, 1);
+    assert.match(skipped[0].reason, /cannot be read: .*not a database/);
+  });
+});
