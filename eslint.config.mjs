@@ -23,6 +23,7 @@ export default defineConfig(
   js.configs.recommended,
   typescript.configs.recommended,
   { languageOptions: { globals: { ...globals.node, ...globals.mocha } } },
+  { files: ['**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   {
     files: ['src/**', 'webview-ui/**/*.{ts,tsx}'],
     languageOptions: { parserOptions: { projectService: true } },

@@ -7,6 +7,8 @@ const STOP_WORDS = new Set(
 const WORD = /[\p{L}\p{N}]+/gu;
 const COMPOUND = /[\p{L}\p{N}]+(?:[_.:/\\-]+[\p{L}\p{N}]+)*/gu;
 const CASE_PART = /\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{N}+/gu;
+// The letters of a code such as TS2307 would match every `.ts` file.
+const CODE_PREFIX = /^[a-z]{1,2}(?=\d{3,}$)/i;
 const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/u;
 
 /** Folds the common English endings, so that "fails", "failed" and "failing" meet. */
@@ -47,6 +49,7 @@ function termsOfToken(token: string): string[] {
   const words = token.normalize('NFKC').match(WORD) ?? [];
   const pieces = words.flatMap((word) => {
     if (UNSPACED_SCRIPT.test(word)) return [...word].map((letter, index, letters) => letter + (letters[index + 1] ?? ''));
+    if (CODE_PREFIX.test(word)) return [word, word.replace(CODE_PREFIX, '')];
     const parts = word.match(CASE_PART) ?? [];
     return parts.length > 1 ? [word, ...parts] : [word];
   });
