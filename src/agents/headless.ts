@@ -3,7 +3,7 @@ import { excerpt } from '../core/text/redact';
 import { runProgram, type Ended, type Launch } from './child-process';
 import { findProgram } from './detect';
 
-export const HEADLESS_CLIS = ['claude', 'codex'] as const;
+const HEADLESS_CLIS = ['claude', 'codex'] as const;
 /** Codex reports tokens but no cost, so its budget is kept at this rate, which is on the high side. */
 export const ASSUMED_USD_A_MILLION_TOKENS = 10;
 

@@ -20,7 +20,7 @@ export interface JsonPart {
 const BYTE_ORDER_MARK = '\xEF\xBB\xBF';
 const COMMA_TOKEN = 5;
 
-export function parseSettings(text: string): Node {
+function parseSettings(text: string): Node {
   const errors: ParseError[] = [];
   const root = parseTree(text.replace(BYTE_ORDER_MARK, '   '), errors, { allowTrailingComma: true });
   const [problem] = errors;

@@ -24,8 +24,12 @@ export function parseRecords<Schema extends v.GenericSchema>(text: string, schem
   return parsed;
 }
 
-function splitRecords(text: string): Located<unknown>[] {
-  if (text.includes('\0')) throw new UserError('The file is not UTF-8 text. Save it as UTF-8 and try again.');
+/** No line of JSON starts like a comment or a Markdown fence. */
+const NOT_A_RECORD = /^[ \t]*(?:#|\/\/|```).*/gm;
+
+function splitRecords(raw: string): Located<unknown>[] {
+  if (raw.includes('\0')) throw new UserError('The file is not UTF-8 text. Save it as UTF-8 and try again.');
+  const text = raw.replace(NOT_A_RECORD, '');
   const whole = tryParse(text);
   if (Array.isArray(whole)) return whole.map((value: unknown, index) => ({ where: `item ${index + 1}`, value }));
   if (whole !== undefined) return [{ where: 'line 1', value: whole }];
@@ -36,21 +40,31 @@ function splitRecords(text: string): Located<unknown>[] {
   if (/^\s*(?:\[|\{\s*$)/.test(lines[0]?.line ?? '') && tryParse(lines[0]?.line ?? '') === undefined) {
     throw new UserError(`The file is not valid JSON: ${syntaxErrorIn(text)}.`);
   }
-  return lines.map(({ where, line }) => ({ where, value: tryParse(line) }));
+  return lines.map(({ where, line }) => ({ where, value: tryParse(line.trimEnd().replace(/,$/, '')) }));
 }
 
 function tryParse(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {
-    return undefined;
+    const { value, errors } = parseTyped(text);
+    return errors.length === 0 ? value : undefined;
+  }
+}
+
+/** JSON as people type it, with comments and trailing commas. */
+function parseTyped(text: string): { value?: unknown; errors: ParseError[] } {
+  const errors: ParseError[] = [];
+  try {
+    return { value: parse(text, errors, { allowTrailingComma: true }), errors };
+  } catch {
+    // The parser recurses, and runs out of stack on absurd nesting.
+    return { errors: [{ error: 1, offset: 0, length: 0 }] };
   }
 }
 
 function syntaxErrorIn(text: string): string {
-  const errors: ParseError[] = [];
-  parse(text, errors, { disallowComments: true });
-  const [{ error, offset } = { error: 1, offset: 0 }] = errors;
+  const [{ error, offset } = { error: 1, offset: 0 }] = parseTyped(text).errors;
   const problem = printParseErrorCode(error)
     .replace(/\B[A-Z]/g, ' $&')
     .toLowerCase();
@@ -64,14 +78,18 @@ function describeIssue(issue: v.BaseIssue<unknown>): string {
   return `${field} ${issue.message.startsWith('Invalid') ? `should be ${issue.expected ?? 'valid'}` : issue.message}`;
 }
 
+/** A word without its spaces, full stop or full-width letters. */
+export function typedWord(text: string): string {
+  return text.normalize('NFKC').trim().replace(/\.$/, '');
+}
+
 /** One of `options`, in any letter case, with spaces, hyphens or underscores. */
 export function choice<const Option extends string>(
   options: readonly Option[],
   synonyms: Record<string, NoInfer<Option>> = {},
 ): v.GenericSchema<string, Option> {
   const plain = (text: string): string =>
-    text
-      .trim()
+    typedWord(text)
       .toLowerCase()
       .replace(/[\s_-]+/g, '-');
   const resolve = (text: string): string =>

@@ -51,9 +51,11 @@ export async function learn(project: Project, { from, ...controls }: LearnOption
   const isChanged = ({ path, stamp }: (typeof logs)[number]): boolean => sources.logs[path]?.stamp !== stamp;
   const due = logs.some(isChanged) ? logs.filter((log) => isChanged(log) || sources.logs[log.path]?.isOrphan) : [];
 
+  const hasShrunk = dropDeletedLogs(sources, logs.length);
+
   const force = controls.force || (snapshot !== undefined && isOutdated(project, snapshot));
   let update;
-  if (due.length > 0 || (state === 'approved' && (force || !snapshot))) {
+  if (due.length > 0 || (state === 'approved' && (force || hasShrunk || !snapshot))) {
     const { readLogs } = await import('./sessions/read-logs');
     const { env, editorUserFolder } = project;
     update = await readLogs(
@@ -75,6 +77,14 @@ export async function learn(project: Project, { from, ...controls }: LearnOption
     skipped: [...found.problems, ...unread, ...problems, ...later],
     changed,
   };
+}
+
+/** Agents delete their old logs. Without this, the list that every `learn` reads would grow for ever. */
+function dropDeletedLogs({ logs }: Sources, present: number): boolean {
+  const known = Object.keys(logs);
+  const deleted = known.length > present ? known.filter((path) => !existsSync(path)) : [];
+  for (const path of deleted) delete logs[path];
+  return deleted.length > 0;
 }
 
 function discoverNamed(paths: string[]): Discovery {

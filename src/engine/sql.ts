@@ -17,40 +17,10 @@ export const TABLES: Record<string, [columns: string, fill: (project: Project, i
   sessions: [
     'id, agent, model, started_at, ended_at, domain, outcome, title, turns, failures, wasted_calls, score, input_tokens, output_tokens, cached_tokens, cost_usd',
     async (project, insert) => {
-      for (const {
-        sessionId,
-        agent,
-        model,
-        timestamp,
-        endedAt,
-        domain,
-        outcome,
-        title,
-        turns,
-        failures,
-        wasted,
-        score,
-        usage,
-        costUsd,
-      } of await digestsOf(project)) {
-        insert(
-          sessionId,
-          agent,
-          model,
-          timestamp,
-          endedAt,
-          domain,
-          outcome,
-          title,
-          turns,
-          failures,
-          wasted,
-          score?.value,
-          usage?.input,
-          usage?.output,
-          usage?.cached,
-          costUsd,
-        );
+      for (const one of await digestsOf(project)) {
+        const described = [one.sessionId, one.agent, one.model, one.timestamp, one.endedAt, one.domain, one.outcome, one.title];
+        const spent = [one.usage?.input, one.usage?.output, one.usage?.cached, one.costUsd];
+        insert(...described, one.turns, one.failures, one.wasted, one.score?.value, ...spent);
       }
     },
   ],

@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import type { Project } from './project';
 import { RecordFolder } from './record-folder';
 
-export const DEFAULT_MODEL = 'onnx-community/granite-embedding-small-english-r2-ONNX';
+const DEFAULT_MODEL = 'onnx-community/granite-embedding-small-english-r2-ONNX';
 /** Written after a download has loaded, so that half of one is never taken for the model. */
 export const COMPLETE = 'nightshift-complete';
 

@@ -22,7 +22,7 @@ export function parseObject<Shape>(text: string | undefined): Shape | undefined 
   }
 }
 
-export function newerVersion(path: string): UserError {
+function newerVersion(path: string): UserError {
   return new UserError(`${path} was written by a newer NightShift, and is left as it is. Update NightShift to use it.`);
 }
 

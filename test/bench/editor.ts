@@ -3,13 +3,14 @@ import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { median } from 'simple-statistics';
 import { PAGES } from '../../src/protocol/api';
-import { launchEditor } from '../editor/launch';
+import { launchEditor, vsix } from '../editor/launch';
 import { Workbench } from '../editor/workbench';
 import { claudeLog } from '../support/claude-log';
 import { WRONG_TEST } from '../support/histories';
 import { processesOf } from '../support/processes';
 import { printTable } from '../support/public-data';
 import { ROOT, until, write } from '../support/scratch';
+import { stallProbe } from './stall-probe';
 import { generatedStore, laidOut } from './stores';
 import { ms, timeCalls } from './timing';
 
@@ -34,11 +35,14 @@ function usageOf(store) {
 }
 
 async function measure(store) {
-  const editor = await launchEditor({ env: store.env });
+  const probe = await stallProbe();
+  const editor = await launchEditor({ env: store.env, files: [vsix(), probe.file] });
   const bench = await Workbench.open(editor, store.project);
   const figures = {};
   const elapsed = (work) => timeCalls([0], work);
   const toScore = await elapsed(() => bench.statusShows(/SIS \d+\/100/));
+  await sleep(3000);
+  probe.reset();
   const toLessons = await elapsed(async () => {
     await bench.status.click();
     await (await bench.view('insights')).locator('.entry').first().waitFor();
@@ -88,6 +92,7 @@ async function measure(store) {
   );
 
   await sleep(10_000);
+  figures["The extension host's longest stall during all that"] = ms(probe.longest());
   const busy = usageOf(store);
   await sleep(30_000);
   figures["The worker's processor time in 30 idle seconds"] = `${usageOf(store).cpuMs - busy.cpuMs} ms`;

@@ -14,7 +14,7 @@ function once(name, make) {
 }
 
 /** Short entries of real words: stretches of eight words from the retrieval sets. */
-export function realEntries(data, count) {
+function realEntries(data, count) {
   const words = ['cosqa-dev', 'hadoop-duplicates'].flatMap((name) =>
     data.retrieval(name).corpus.flatMap(({ text }) => text.match(/[A-Za-z]{2,14}/g) ?? []),
   );
@@ -50,7 +50,7 @@ export function laidOut(data, name) {
   return store;
 }
 
-export function realStore(data, name) {
+function realStore(data, name) {
   return once(name, () => {
     const store = laidOut(data, name);
     store.json('learn');

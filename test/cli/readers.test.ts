@@ -30,6 +30,24 @@ describe('readers', () => {
     });
   }
 
+  it("see Roo Code's failed diff and the feedback of a refusal", () => {
+    const shop = new Scratch();
+    const diff = '<<<<<<< SEARCH\n:start_line:1\n-------\n  total();\n=======\n  sum();\n>>>>>>> REPLACE';
+    const turns = [
+      ['read_file', { path: 'a.js' }, '1 | \ttotal();'],
+      ['apply_diff', { path: 'a.js', diff }, '<error_details>\nNo sufficiently similar match found\n</error_details>'],
+      ['execute_command', { command: 'npm i' }, '{"status":"denied","feedback":"Use pnpm"}'],
+    ].flatMap(([name, input, content], at) => [
+      { role: 'assistant', content: [{ type: 'tool_use', id: `c${at}`, name, input }] },
+      { role: 'user', content: [{ type: 'tool_result', tool_use_id: `c${at}`, content }] },
+    ]);
+    const log = write(path.join(shop.home, 'roo-1/api_conversation_history.json'), JSON.stringify(turns));
+    shop.learn('--from', log);
+    const { steps, messages } = shop.json('sessions', 'roo-1');
+    assert.deepEqual(steps[1].causes, [{ kind: 'edit-miss', subject: 'tabs', file: 'a.js' }]);
+    assert.deepEqual([steps[2].unsettled, messages[0].kind, messages[0].text], ['rejected', 'feedback', 'Use pnpm']);
+  });
+
   it("read Aider's history, unless it came with the repository", () => {
     const shop = new Scratch();
     shop.write('.aider.chat.history.md', AIDER_LOG);

@@ -17,6 +17,7 @@ describe('import and export', () => {
     'one object': JSON.stringify(ENTRY, null, 2),
     'an array': JSON.stringify([ENTRY]),
     'lines with CRLF, a byte order mark and empty rows': `\ufeff\r\n${JSON.stringify(ENTRY)}\r\n\r\n`,
+    'a fenced array with a comment and a trailing comma': `\`\`\`json\n// from the wiki\n[\n${JSON.stringify(ENTRY)},\n]\n\`\`\`\n`,
     'other letter case and date spelling': JSON.stringify({
       ...ENTRY,
       outcome: 'SUCCESS',

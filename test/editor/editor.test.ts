@@ -200,7 +200,7 @@ describe('the universal package', () => {
   before(async () => {
     shop = new Scratch({ env: { NIGHTSHIFT_NO_NATIVE: undefined } }).log(...workHistory(20));
     const settings = { 'security.workspace.trust.enabled': true, 'security.workspace.trust.startupPrompt': 'never' };
-    editor = await launchEditor({ env: shop.env, file: vsix('universal'), settings });
+    editor = await launchEditor({ env: shop.env, files: [vsix('universal')], settings });
     bench = await Workbench.open(editor, shop.project);
   });
   after(() => editor.close());

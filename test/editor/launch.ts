@@ -32,15 +32,22 @@ export function vsix(target = `${process.platform}-${process.arch}`) {
  * A real editor in a clean profile, with the package installed: code-server when NIGHTSHIFT_TEST_CODE_SERVER names one,
  * else desktop VS Code. `open` gives the page of a window on a folder or workspace file.
  */
-export async function launchEditor({ env, file = vsix(), settings = {} }) {
+export async function launchEditor({ env, files = [vsix()], settings = {} }) {
   const profile = scratchFolder();
   const userData = path.join(profile, 'data');
   write(path.join(userData, 'User/settings.json'), JSON.stringify({ ...QUIET, ...settings }));
   const flags = ['--extensions-dir', path.join(profile, 'extensions'), '--user-data-dir', userData];
-  return { userData, ...(await (CODE_SERVER ? inBrowser : onDesktop)(flags, file, env)) };
+  return {
+    userData,
+    ...(await (CODE_SERVER ? inBrowser : onDesktop)(
+      flags,
+      files.flatMap((file) => ['--install-extension', file]),
+      env,
+    )),
+  };
 }
 
-async function inBrowser(flags, file, given) {
+async function inBrowser(flags, installs, given) {
   const env = {
     ...given,
     PATH: path.dirname(CODE_SERVER) + path.delimiter + given.PATH,
@@ -49,7 +56,7 @@ async function inBrowser(flags, file, given) {
     // Keeps the editor from taking on the environment of this machine's login shell.
     VSCODE_CLI: '1',
   };
-  execFileSync(CODE_SERVER, [...flags, '--install-extension', file], { env, stdio: 'pipe' });
+  execFileSync(CODE_SERVER, [...flags, ...installs], { env, stdio: 'pipe' });
   const options = ['--auth', 'none', '--bind-addr', '127.0.0.1:0', '--disable-telemetry', '--disable-update-check'];
   // The launcher leaves its server running, so the whole process group is ended.
   const server = spawn(CODE_SERVER, [...flags, ...options], {
@@ -79,12 +86,12 @@ async function inBrowser(flags, file, given) {
   };
 }
 
-async function onDesktop(flags, file, given) {
+async function onDesktop(flags, installs, given) {
   const executablePath = await downloadAndUnzipVSCode();
   const { DISPLAY, XAUTHORITY } = process.env;
   const env = Object.fromEntries(Object.entries({ ...given, DISPLAY, XAUTHORITY }).filter(([, value]) => value));
   const shell = process.platform === 'win32';
-  execFileSync(resolveCliPathFromVSCodeExecutablePath(executablePath), [...flags, '--install-extension', file], { env, shell });
+  execFileSync(resolveCliPathFromVSCodeExecutablePath(executablePath), [...flags, ...installs], { env, shell });
   let app;
   return {
     async open(target) {

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 
-export const AGENT_BIN = path.resolve(__dirname, '../agents/node_modules/.bin');
+const AGENT_BIN = path.resolve(__dirname, '../agents/node_modules/.bin');
 const KEY = 'made-up-key';
 
 /** The whole environment of an agent under test: nothing of this machine's own gets through. */

@@ -13,15 +13,16 @@ interface Command {
 }
 
 /** One entry with its evidence and actions. When it has the focus, each action also has a key. */
-export function EntryCard({ entry }: { entry: EntryView }): VNode {
+function EntryCard({ entry }: { entry: EntryView }): VNode {
   const { id, text, marks, status, pinned, tier, origin, evidence, isClipped } = entry;
   const card = useRef<HTMLLIElement>(null);
   const [draft, setDraft] = useState<string>();
   const [showsEvidence, setShowsEvidence] = useState(false);
   const [error, run] = useAction();
   const isLive = status === 'active' || status === 'proposed';
+  const approve = (): void => run(api.decide(id, 'approve'));
   const own: (Command | false)[] = [
-    status === 'proposed' && { key: 'a', icon: 'check', label: 'Approve', run: () => run(api.decide(id, 'approve')) },
+    status === 'proposed' && { key: 'a', icon: 'check', label: 'Approve', run: approve },
     isLive && {
       key: 'p',
       icon: pinned ? 'pinned' : 'pin',
@@ -65,6 +66,11 @@ export function EntryCard({ entry }: { entry: EntryView }): VNode {
           <button class="link" aria-expanded={showsEvidence} onClick={() => setShowsEvidence(!showsEvidence)}>
             Evidence
             <Icon name={showsEvidence ? 'chevron-up' : 'chevron-down'} />
+          </button>
+        )}
+        {status === 'proposed' && (
+          <button class="link" onClick={approve}>
+            Approve
           </button>
         )}
         <span class="actions">

@@ -5,7 +5,7 @@ import type { Summary } from '../score/summary';
 import { COMPONENTS } from '../score/types';
 import { clip, counted, oneLine, percent } from '../text/format';
 
-export const PRIORS_LIMIT = 2800;
+const PRIORS_LIMIT = 2800;
 const CHARACTERS_A_TOKEN = 4;
 const LONGEST_LESSON = 320;
 const MOST_COMMANDS = 5;

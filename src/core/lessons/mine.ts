@@ -126,7 +126,7 @@ function isStillFollowed({ id, mined }: Entry, history: NotedSession[]): boolean
 }
 
 /** A file that was never on this disk says nothing: the history may come from another machine or branch. */
-export function checkedOnDisk(lesson: Entry, old: Entry | undefined, onDisk: OnDisk): Entry {
+function checkedOnDisk(lesson: Entry, old: Entry | undefined, onDisk: OnDisk): Entry {
   if (!lesson.mined) return lesson;
   const { reliesOn = [], absent } = lesson.mined;
   const seenOnDisk = reliesOn.filter((path) => old?.mined?.seenOnDisk?.includes(path) || onDisk(path));

@@ -22,9 +22,3 @@ export function eachGram(chain: string, visit: (gram: string, end: number) => vo
     if (end > 2) visit(chain.slice(end - 3, end + 1), end);
   }
 }
-
-export function gramsOf(chain: string): Set<string> {
-  const grams = new Set<string>();
-  eachGram(chain, (gram) => grams.add(gram));
-  return grams;
-}

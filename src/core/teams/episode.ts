@@ -42,7 +42,7 @@ const criteria = v.nullish(
   [],
 );
 
-export const patternSchema = v.pipe(
+const patternSchema = v.pipe(
   v.string(),
   v.check(isPattern, 'should be agent types joined by +, as in researcher+implementer'),
   v.transform((pattern) => patternOf(stagesOf(pattern.toLowerCase()))),

@@ -39,6 +39,8 @@ const SUBJECT_KEYS = [
   'prompt',
   'message',
 ];
+/** The first block of a Cline or Roo diff. Roo puts line numbers above the text. */
+const SEARCH_BLOCK = /^\s*[-<]{3,} SEARCH>?\n(?:(?::\w+:.*\n){1,2}-{7}\n)?([\s\S]*?)\n={3,}\n/;
 const PATCHED_FILE = /^\*\*\* (Add|Update|Delete) File: (.+)$/gm;
 
 export function describeCall(name: string, raw: unknown): Call {
@@ -55,7 +57,9 @@ export function describeCall(name: string, raw: unknown): Call {
 
   const paths = pathsOf(args);
   if (tool === 'Read' || tool === 'Edit' || tool === 'Write') {
-    const anchor = firstText(args, ['old_string', 'oldString', 'old_str', 'old_text']);
+    const anchor =
+      firstText(args, ['old_string', 'oldString', 'old_str', 'old_text']) ??
+      SEARCH_BLOCK.exec(firstText(args, ['diff']) ?? '')?.[1];
     return { tool, input: paths[0] ?? text ?? '', paths: text && !paths.length ? [text] : paths, anchor };
   }
   const input = text ?? firstText(args, SUBJECT_KEYS) ?? paths[0] ?? '';

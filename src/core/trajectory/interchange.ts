@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { choice, identifier, moment, numeric } from '../records';
+import { choice, identifier, moment, numeric, typedWord } from '../records';
 import { shortMoment } from '../text/format';
 import { excerpt } from '../text/redact';
 import { describeCall } from './call';
@@ -9,7 +9,7 @@ import { isShell } from './steps';
 import { toolOf } from './tool-names';
 import { DOMAINS, OUTCOMES, type Step, type Trajectory } from './types';
 
-export const LONGEST_CHAIN = 100_000;
+const LONGEST_CHAIN = 100_000;
 
 const count = v.pipe(numeric, v.integer('should be a whole number'), v.minValue(0, 'should not be negative'));
 const flag = v.union(
@@ -23,8 +23,10 @@ const flag = v.union(
   'should be true or false',
 );
 
+const toolName = v.pipe(v.string(), v.transform(typedWord));
+
 const stepSchema = v.object({
-  tool: v.string(),
+  tool: toolName,
   input: v.optional(v.unknown()),
   output: v.nullish(v.string()),
   isError: v.nullish(flag),
@@ -37,7 +39,7 @@ const stepSchema = v.object({
 export const interchangeSchema = v.object({
   sessionId: identifier,
   domain: v.nullish(choice(DOMAINS)),
-  toolChain: v.pipe(v.array(v.string()), v.maxLength(LONGEST_CHAIN, `is longer than the limit of ${LONGEST_CHAIN} calls`)),
+  toolChain: v.pipe(v.array(toolName), v.maxLength(LONGEST_CHAIN, `is longer than the limit of ${LONGEST_CHAIN} calls`)),
   outcome: choice(OUTCOMES, { failure: 'failed' }),
   turnsToCompletion: v.nullish(count),
   timestamp: moment,

@@ -3,7 +3,7 @@ import type { Call } from './call';
 import type { Cause } from './types';
 
 const EDIT_MISS =
-  /string to replace not found|could not find (?:an exact match|oldString|matching text)|oldString not found|no match found|failed to find expected lines|does not match anything|0 occurrences|no sufficiently similar/i;
+  /string to replace not found|could not find (?:an exact match|oldString|matching text)|oldString not found|no match found|failed to find expected lines|does not match anything|0 occurrences|no sufficiently similar|SEARCH block content doesn't match/i;
 const NO_SUCH_FILE = /(?:file|path|directory) (?:does not exist|not found)|no such file|nonexistent file/i;
 /** Slips in the agent's own tool protocol say nothing about the project. */
 const PROTOCOL_SLIP =

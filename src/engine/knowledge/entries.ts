@@ -46,7 +46,7 @@ const importSchema = v.object({
   updatedAt: v.nullish(moment),
 });
 
-export async function folderOfTier(project: Project, tier: Tier): Promise<RecordFolder> {
+async function folderOfTier(project: Project, tier: Tier): Promise<RecordFolder> {
   if (tier === 'local') await ensureStore(project);
   return tier === 'local' ? project.store : project.global;
 }
@@ -154,7 +154,7 @@ export function findEntry(project: Project, id: string): TieredEntry {
 }
 
 /** Changes one entry, or erases it when `change` returns nothing. */
-export async function changeEntry(project: Project, id: string, change: (entry: Entry) => Entry | undefined): Promise<void> {
+async function changeEntry(project: Project, id: string, change: (entry: Entry) => Entry | undefined): Promise<void> {
   const { tier, origin } = findEntry(project, id);
   if (origin === 'team')
     throw new UserError('This is a team lesson. Edit its file, or reject it with `nightshift shared reject`.');

@@ -60,7 +60,7 @@ export async function reportEpisodes(
     [...lastOfEach.values()].map(({ value }) => ({
       ...value,
       source: 'reported',
-      at: value.at ?? (value.run_id.includes('-') ? parseMoment(value.run_id) : undefined) ?? now,
+      at: value.at ?? (/\D/.test(value.run_id) ? parseMoment(value.run_id) : undefined) ?? now,
     })),
   );
   return { episodes: (await episodesOf(project)).length, added, skipped };

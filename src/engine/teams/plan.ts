@@ -16,7 +16,7 @@ import { readInputFile } from '../input-file';
 import { rankedLessons } from '../knowledge/visible';
 import { proposeTeam } from './episodes';
 
-export const DEFAULT_BUDGET: Budget = { usd: 2, minutes: 30, attempts: 3 };
+const DEFAULT_BUDGET: Budget = { usd: 2, minutes: 30, attempts: 3 };
 
 export interface RunRequest {
   task: string;
@@ -42,7 +42,7 @@ export async function planRun(
   if (storeState(project) === 'foreign') throw inertStore(project);
   const problemType = type ?? problemTypeOf(task, isInquiry(task) ? 'research' : domainOfRequest(task));
   const { pattern: proposed } = await proposeTeam(project, problemType);
-  const nodes = team?.endsWith('.json') ? nodesInFile(team) : nodesOf((team ?? proposed).toLowerCase());
+  const nodes = team?.toLowerCase().endsWith('.json') ? nodesInFile(team) : nodesOf((team ?? proposed).toLowerCase());
   const pattern = patternOfNodes(nodes);
   headOf(project.checkout);
   const chosenChecks = checks.length > 0 ? checks : usualChecks(project);

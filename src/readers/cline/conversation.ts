@@ -14,10 +14,13 @@ export interface ApiMessage {
 
 const XML_CALL =
   /<(read_file|write_to_file|replace_in_file|apply_diff|insert_content|search_and_replace|execute_command|search_files|codebase_search|list_files|list_code_definition_names|browser_action|web_fetch|use_mcp_tool|access_mcp_resource|new_task|update_todo_list)>/g;
-const XML_ARGUMENTS = ['path', 'command', 'regex', 'query', 'url', 'cwd', 'message'];
+const XML_ARGUMENTS = ['path', 'command', 'regex', 'query', 'url', 'cwd', 'message', 'diff'];
 /** These are the model talking to the user, not tool calls. */
 const SPEECH = /^(?:attempt_completion|ask_followup_question|plan_mode_respond|act_mode_respond)$/;
-const RESULT_HEADING = /^\[(\w+)[^\n]*?\] Result:\s*/;
+const RESULT_HEADING = /^\[(\w{1,40})\b[\s\S]{0,4000}?\] Result:\s*/;
+const DENIED = /^The user denied this operation|^Access to .{1,300} is blocked by the \.\w+ignore/;
+// Roo reports a failed diff as plain text, with no error status.
+const FAILED = /^(?:The tool execution failed|Unable to apply diff|<error_details>|File does not exist at path)/;
 const USER_TAGS = ['task', 'feedback', 'user_message', 'answer'];
 
 /** Follows the messages that Cline or Roo sent to the model. */
@@ -73,7 +76,8 @@ export class ClineConversation {
       }
       // A file that was read may hold the same tags, so a result counts only when it quotes the user.
       if (isResult && !/^(?:The user |\{"status":"(?:denied|approved))/.test(body)) continue;
-      const tagged = USER_TAGS.map((tag) => between(tag, text)).find(Boolean);
+      const { feedback } = embeddedJson(body) as { feedback?: string };
+      const tagged = USER_TAGS.map((tag) => between(tag, text)).find(Boolean) ?? textOf(feedback);
       if (tagged) this.session.message(isResult ? 'feedback' : 'prompt', tagged);
       else if (!this.tagsUserText && block.type === 'text')
         this.session.message('prompt', text.replace(/<\/?user_input[^>]*>/g, ''));
@@ -83,11 +87,11 @@ export class ClineConversation {
 
 function resultOf(output: string, isError = false): CallResult {
   const { status, error } = embeddedJson(output) as { status?: string; error?: string };
-  if (status === 'denied' || output.startsWith('The user denied this operation')) return { unsettled: 'rejected' };
+  if (status === 'denied' || DENIED.test(output)) return { unsettled: 'rejected' };
   if (/was not executed|^Skipping tool/.test(output.slice(0, 200))) return { unsettled: 'cancelled' };
   return {
     output: textOf(error) || output.replace(/^Command executed[\s\S]{0,400}?Output:\n/, ''),
     exitCode: numberAfter(/[Ee]xit code:? (\d+)/, output.slice(0, 500)),
-    isError: isError || status === 'error' || output.startsWith('The tool execution failed'),
+    isError: isError || status === 'error' || FAILED.test(output),
   };
 }
