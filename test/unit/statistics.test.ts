@@ -94,5 +94,10 @@ describe('the vector index', () => {
       new VectorIndex(vectors).search(query, 10).map(({ index }) => index),
       exact.slice(0, 10),
     );
+    const halfEmbedded = new VectorIndex(vectors.map((vector, index) => (index % 2 ? vector : undefined)));
+    assert.deepEqual(
+      halfEmbedded.search(query, 10, (index) => index % 3 === 0).map(({ index }) => index),
+      exact.filter((index) => index % 6 === 3).slice(0, 10),
+    );
   });
 });
