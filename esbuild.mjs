@@ -43,11 +43,11 @@ const results = await Promise.all([
       hook: 'src/hooks/main.ts',
       'session-end': 'src/hooks/session-end.ts',
       mcp: 'src/mcp/main.ts',
-      'reader-thread': 'src/engine/sessions/reader-thread.ts',
     },
     external: ['vscode'],
   }),
   buildInParts({ commands: 'src/cli/start.ts' }),
+  buildInParts({ 'reader-thread': 'src/engine/sessions/reader-thread.ts' }),
   build({ ...node, entryPoints: { cli: 'src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } }),
   build({
     ...common,

@@ -23,7 +23,7 @@ const TOOLS = {
   priors: ['priors', () => ({})],
   'search, embedding included': ['search', (round) => ({ query: `connection timeout after ${round} retries` })],
   remember: ['remember', (round) => ({ text: `Queue ${round} is drained nightly.` })],
-  propose_team: ['propose_team', () => ({ problem_type: 'code_fix' })],
+  propose_team: ['propose_team', () => ({ problem_type: 'code_fix', task: 'Fix the cart total' })],
 };
 
 async function mcpTools(data) {
@@ -60,10 +60,14 @@ async function insideAgents() {
       }
     }
     const [without, withHooks] = gaps.map(median);
-    rows.push([agent, ms(without), ms(withHooks), ms(withHooks - without)]);
+    rows.push([agent, ms(without), ms(withHooks), ms(withHooks - without), ms((withHooks - without) / 2)]);
   }
   model.close();
-  printTable('One shell call in the real agent', ['Agent', 'Alone', 'Connected', 'Added by the checks before and after'], rows);
+  printTable(
+    'One shell call in the real agent',
+    ['Agent', 'Alone', 'Connected', 'Added by the checks before and after', 'By each'],
+    rows,
+  );
 }
 
 export async function agents(data) {

@@ -43,7 +43,7 @@ export function learn(data) {
       return timeProcess(process.execPath, [...flags, CLI, 'learn', '--no-embed', '--from', logs], { cwd: project, env });
     };
     const { env } = new Scratch();
-    const [baseline, own, peer] = sideBySide(times === 1 ? 9 : 3, [
+    const [baseline, own, peer] = sideBySide(times === 1 ? 21 : 3, [
       () => timeProcess(process.execPath, ['-e', PARSE_BASELINE, logs], { env }),
       () => ours(),
       () =>

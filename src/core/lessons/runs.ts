@@ -55,11 +55,11 @@ export function hasWord(words: string[], word: string): boolean {
 }
 
 /** A subcommand has to stand in its place: `npm test` is not `npm run lint test`. A word after an option may be its value. */
-export function matchesCommand(words: string[], [program, ...rest]: string[]): boolean {
-  if (words[0] !== program || !rest.every((word) => hasWord(words, word))) return false;
+export function matchesCommand(words: string[], command: string[]): boolean {
+  if (words[0] !== command[0] || !command.every((word) => hasWord(words, word))) return false;
   const isOption = (word = '-'): boolean => word.startsWith('-');
   const firstOperand = words.findIndex((word, at) => at > 0 && !isOption(word) && !isOption(words[at - 1]));
-  return isOption(rest[0]) || firstOperand < 0 || words.slice(0, firstOperand + 1).includes(rest[0] ?? '');
+  return isOption(command[1]) || firstOperand < 0 || words.slice(0, firstOperand + 1).includes(command[1] ?? '');
 }
 
 /** The same for a line that may put a wrapper, such as `time` or `xargs`, before a program that is given a bad option. */

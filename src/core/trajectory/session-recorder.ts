@@ -84,6 +84,11 @@ export class SessionRecorder {
     return recorder;
   }
 
+  /** The thread, main or a subagent's, on which a call waits for its result. */
+  awaiting(id: string): StepRecorder | undefined {
+    return this.main.pending(id) ? this.main : [...this.subagents.values()].find((steps) => steps.pending(id));
+  }
+
   get isEmpty(): boolean {
     return this.main.steps.length === 0 && !this.messages.some(({ text }) => text);
   }

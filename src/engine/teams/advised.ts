@@ -29,8 +29,9 @@ export interface Report {
 
 /** A team for the user's own agent to coordinate. */
 export async function adviseTeam(project: Project, type: ProblemType, task: string): Promise<TeamAdvice> {
-  const proposal = await proposeTeam(project, type);
-  const [entries, performance] = [visibleEntries(project), agentPerformance(await episodesOf(project))];
+  const episodes = await episodesOf(project);
+  const proposal = await proposeTeam(project, type, episodes);
+  const [entries, performance] = [task ? visibleEntries(project) : [], agentPerformance(episodes)];
   const describe = (node: TeamNode): TeamAdvice['nodes'][number] => ({
     ...node,
     brief: roleOf(node.agent).brief,

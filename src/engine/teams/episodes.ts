@@ -87,8 +87,8 @@ export function teamPatterns(project: Project, episodes: Episode[]): TeamPattern
   );
 }
 
-export async function proposeTeam(project: Project, type: ProblemType): Promise<TeamPattern> {
-  const proposal = resourcesOf(project, type, await episodesOf(project)).propose();
+export async function proposeTeam(project: Project, type: ProblemType, episodes?: Episode[]): Promise<TeamPattern> {
+  const proposal = resourcesOf(project, type, episodes ?? (await episodesOf(project))).propose();
   if (!proposal) throw new UsageError(`There is no team for ${type}.`);
   return proposal;
 }

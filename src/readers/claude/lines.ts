@@ -4,12 +4,14 @@ import { parseLine } from '../reading';
 import { BOOKKEEPING, type ClaudeRecord } from './records';
 import type { ClaudeTranscript } from './transcript';
 
-const HEAD_BYTES = 480;
+const HEAD_BYTES = 600;
 const CLOSING_BRACE = 125;
 const SMALL_RECORD = 1500;
 const LEADING_TYPE = /^\{"type":"([\w-]+)"/;
-const PLAIN_PROGRESS = /^\{[^{]*"type":"progress","data":\{"type":"(?!agent_)/;
-const TOOL_RESULT = /^\{[^{]*"message":\{"role":"user","content":\[\{"tool_use_id":"([\w-]+)"/;
+// These two are tried at the record's first inner brace, so that nothing nested can match.
+const PLAIN_PROGRESS = /(?<="type":"progress","data":)\{"type":"(?!agent_)/y;
+const TOOL_RESULT =
+  /(?:(?<="message":)|(?<="data":)(\{"message":\{"type":"user","message":))\{"role":"user","content":\[\{"tool_use_id":"([\w-]+)"/y;
 // Each needle starts with a byte that is rare in source text, which makes the search fast.
 const DETAILS = Buffer.from('UseResult":');
 const DETAILS_LEAD = ',"tool';
@@ -25,17 +27,22 @@ export function lineDecoder(log: LogFile, transcript: ClaudeTranscript): (line: 
     const { bytes, offset } = line;
     if (bytes.at(-1) !== CLOSING_BRACE) return parseLine(line);
     const head = bytes.toString('latin1', 0, HEAD_BYTES);
+    PLAIN_PROGRESS.lastIndex = TOOL_RESULT.lastIndex = head.indexOf('{', 1);
     if (PLAIN_PROGRESS.test(head) || BOOKKEEPING.has(LEADING_TYPE.exec(head)?.[1] ?? '')) return undefined;
-    const result = bytes.length > SMALL_RECORD ? TOOL_RESULT.exec(head) : null;
-    if (!result?.[1]) return parseLine(line);
+    const { 1: isSubagents, 2: id } = (bytes.length > SMALL_RECORD && TOOL_RESULT.exec(head)) || [];
+    if (!id) return parseLine(line);
 
-    const details = bytes.indexOf(DETAILS);
+    const details = isSubagents ? -1 : bytes.indexOf(DETAILS);
     const end = details < 0 ? bytes.length : details - DETAILS_LEAD.length;
     const message = bytes.subarray(0, end);
-    if (message.includes(ERROR_FLAG) || message.includes(RESULT_ID, result[0].length)) return parseLine(line);
+    if (message.includes(ERROR_FLAG) || message.includes(RESULT_ID, TOOL_RESULT.lastIndex)) return parseLine(line);
     const parse = (text: Buffer): ClaudeRecord => JSON.parse(`${text.toString()}${details < 0 ? '' : '}'}`) as ClaudeRecord;
-    const later = (): string => textOf(blocksOf(parse(log.slice(offset, end)).message?.content)[0]?.content);
-    if (transcript.settleUnread(result[1], later)) return undefined;
+    const later = (): string => {
+      const record = parse(log.slice(offset, end));
+      return textOf(blocksOf((record.data?.message ?? record).message?.content)[0]?.content);
+    };
+    if (transcript.settleUnread(id, later)) return undefined;
+    if (isSubagents) return parseLine(line);
     try {
       return { ...parse(message), type: 'user' };
     } catch {

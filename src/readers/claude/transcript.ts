@@ -55,9 +55,10 @@ export class ClaudeTranscript {
 
   /** Settles a successful call without its output, if nothing needs that output now. */
   settleUnread(id: string, output: () => string): boolean {
-    const tool = this.session.main.pending(id)?.tool;
+    const steps = this.session.awaiting(id);
+    const tool = steps?.pending(id)?.tool;
     if (!tool || tool === 'Bash' || tool === 'Grep' || tool === 'Glob') return false;
-    this.session.main.result(id, { output });
+    steps.result(id, { output });
     return true;
   }
 

@@ -22,15 +22,7 @@ const MOST_VARIANTS = 3;
 export const projectCommands: Rule = {
   name: 'check',
 
-  survey: (history) =>
-    history.flatMap((session, order) =>
-      session.notes.commands.flatMap((note): Seen[] => {
-        const command = generalForm(note);
-        if (!note.kind || note.passedAt === undefined || !isInProject(note.folder) || !isSafeCommand(command)) return [];
-        const key = `check:${note.kind}${note.folder === '.' ? '' : `:${note.folder}`}`;
-        return [{ key, step: note.passedAt, wasted: 0, command, folder: note.folder, scope: note.kind, session, order }];
-      }),
-    ),
+  survey: (history) => passesIn(history),
 
   conclude(seen, history) {
     const { scope, folder = '.' } = seen[0] ?? {};
@@ -62,6 +54,18 @@ export const projectCommands: Rule = {
     };
   },
 };
+
+function passesIn(history: NotedSession[], only?: CheckKind): Seen[] {
+  return history.flatMap((session, order) =>
+    session.notes.commands.flatMap((note): Seen[] => {
+      const { kind, passedAt: step, folder } = note;
+      if (!kind || (only ?? kind) !== kind || step === undefined || !isInProject(folder)) return [];
+      const command = generalForm(note);
+      const key = `check:${kind}${folder === '.' ? '' : `:${folder}`}`;
+      return isSafeCommand(command) ? [{ key, step, wasted: 0, command, folder, scope: kind, session, order }] : [];
+    }),
+  );
+}
 
 /** The command without the choice of files and tests that was particular to one run. */
 function generalForm({ command }: CommandNote): string {
@@ -97,6 +101,6 @@ function workingCommands(seen: Seen[], history: NotedSession[]): { command: stri
 
 /** The project's usual command for a kind of check. */
 export function usualCommand(kind: CheckKind, history: NotedSession[]): string | undefined {
-  const seen = projectCommands.survey?.(history).filter(({ key }) => key === `check:${kind}`) ?? [];
+  const seen = passesIn(history, kind).filter(({ folder }) => folder === '.');
   return workingCommands(seen, history)[0]?.command;
 }
