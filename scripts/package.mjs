@@ -33,9 +33,10 @@ for (const target of asked.length > 0 ? asked : [KNOWN.includes(own) ? own : 'un
     }),
   );
   rmSync(stage, { recursive: true });
-  console.log(
-    `Packed ${file} (${(statSync(file).size / 1e6).toFixed(1)} MB). Install it with:\n  code --install-extension ${file}`,
-  );
+  const megabytes = statSync(file).size / 1e6;
+  if (megabytes > (isNative ? 110 : 5))
+    throw new Error(`${file} has grown to ${Math.round(megabytes)} MB, which is over its limit.`);
+  console.log(`Packed ${file} (${megabytes.toFixed(1)} MB). Install it with:\n  code --install-extension ${file}`);
 }
 
 /** vsce prints every file that it packs. */

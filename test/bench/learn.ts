@@ -1,8 +1,8 @@
-import { execSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { HISTORIES, printTable } from '../support/public-data';
-import { CLI, ROOT, Scratch, scratchFolder, write } from '../support/scratch';
+import { CLI, Scratch, scratchFolder, write } from '../support/scratch';
+import { installPeer } from './peers';
 import { against, ms, sideBySide, timeProcess } from './timing';
 
 const CCUSAGE = 'ccusage@20.0.24';
@@ -29,8 +29,7 @@ function copies(data, times) {
 }
 
 export function learn(data) {
-  const peers = path.dirname(write(path.join(ROOT, '.cache/peers/package.json'), '{}'));
-  execSync(`npm install --silent ${CCUSAGE}`, { cwd: peers });
+  const peers = installPeer('ccusage', CCUSAGE);
   const rows = [1, 10].map((times) => {
     const logs = copies(data, times);
     const peak = path.join(logs, 'peak');
@@ -47,7 +46,7 @@ export function learn(data) {
       () => timeProcess(process.execPath, ['-e', PARSE_BASELINE, logs], { env }),
       () => ours(),
       () =>
-        timeProcess(path.join(peers, 'node_modules/.bin/ccusage'), ['claude', 'session', '--offline', '--json'], {
+        timeProcess(path.join(peers, '.bin/ccusage'), ['claude', 'session', '--offline', '--json'], {
           env: { ...env, CLAUDE_CONFIG_DIR: logs },
         }),
     ]);

@@ -1,15 +1,17 @@
 import fs from 'node:fs';
+import { createRequire } from 'node:module';
 import path from 'node:path';
 import { pipeline } from '@huggingface/transformers';
-import * as lancedb from '@lancedb/lancedb';
 import { mean, median } from 'simple-statistics';
 import { dot, VectorIndex } from '../../src/core/knowledge/vector-index';
 import { WITH_MODEL } from '../support/embedding-model';
 import { parseLines, printTable, share } from '../support/public-data';
 import { scratchFolder } from '../support/scratch';
+import { installPeer } from './peers';
 import { generatedStore } from './stores';
 import { against, ms, timeCalls } from './timing';
 
+const LANCEDB = '@lancedb/lancedb@0.40.0';
 const SIZES = [
   [200, 1000],
   [1, 10_000],
@@ -17,7 +19,7 @@ const SIZES = [
 ];
 
 /** The store's own vectors and terms, so that both sides search the same data. */
-async function rowsOf(store) {
+async function rowsOf(lancedb, store) {
   const folder = store.path('.nightshift/index/search');
   const connection = await lancedb.connect(
     path.join(
@@ -29,7 +31,7 @@ async function rowsOf(store) {
   return rows.map(({ terms, vector }) => ({ text: terms, vector: [...vector] }));
 }
 
-async function stockHybrid(rows, queries) {
+async function stockHybrid(lancedb, rows, queries) {
   const table = await (await lancedb.connect(scratchFolder())).createTable('stock', rows);
   await table.createIndex('text', { config: lancedb.Index.fts() });
   const reranker = await lancedb.rerankers.RRFReranker.create();
@@ -56,6 +58,7 @@ function recall(rows, queries) {
 
 export async function search(data) {
   process.env.LANCE_LOG = 'off';
+  const lancedb = createRequire(__filename)(path.join(installPeer('lancedb', `${LANCEDB} apache-arrow@18`), '@lancedb/lancedb'));
   const texts = data
     .retrieval('cosqa-dev')
     .queries.slice(0, 200)
@@ -72,8 +75,8 @@ export async function search(data) {
   for (const [index, store] of stores.entries()) {
     const answers = parseLines(store.run(['kb', 'search', '--stdin', '--json'], { input: `${texts.join('\n')}\n` }).stdout);
     const own = median(answers.map((answer) => answer.ms - answer.embedMs));
-    const rows = await rowsOf(store);
-    const [flat, indexed] = await stockHybrid(rows, queries);
+    const rows = await rowsOf(lancedb, store);
+    const [flat, indexed] = await stockHybrid(lancedb, rows, queries);
     table.push([
       SIZES[index][1].toLocaleString('en'),
       ms(flat),
@@ -85,7 +88,7 @@ export async function search(data) {
     ]);
   }
   printTable(
-    'Warm search',
+    `Warm search, beside ${LANCEDB}`,
     [
       'Entries',
       'Stock LanceDB hybrid',
