@@ -9,14 +9,15 @@ import { recentDigestsOf } from './analysis';
 /** A session counts as running until its log has been still for this long. */
 export const LIVE_MS = 3 * 60_000;
 
-/** The session that was active last, which need not be the one that began last. */
+/** The session that was active last, which need not be the one that began last. One dated in the future is passed over. */
 export async function latestSessionOf(project: Project): Promise<Digest | undefined> {
-  return (await recentDigestsOf(project)).toSorted((a, b) => compareText(a.endedAt, b.endedAt)).at(-1);
+  const past = (await recentDigestsOf(project)).filter(({ endedAt }) => Date.parse(endedAt) < Date.now() + LIVE_MS);
+  return past.sort((a, b) => compareText(a.endedAt, b.endedAt)).at(-1);
 }
 
 export async function liveSessionOf(project: Project): Promise<LiveSession | undefined> {
   const latest = await latestSessionOf(project);
-  if (!latest || Math.abs(Date.now() - Date.parse(latest.endedAt)) > LIVE_MS) return undefined;
+  if (!latest || Date.now() - Date.parse(latest.endedAt) > LIVE_MS) return undefined;
   const { sessionId, agent, score, turns, endedAt } = latest;
   return {
     sessionId,

@@ -4,7 +4,8 @@ import { CLI, jsonLines } from '../support/scratch';
 import { storesOf } from './stores';
 import { against, ms, sideBySide, timeProcess } from './timing';
 
-const LATER = 30_000;
+// In hours: after the real histories, and before today.
+const LATER = 4000;
 const hookCall = (hook_event_name, fields) => (_, round) => ({
   args: ['hook', 'claude'],
   input: JSON.stringify({ hook_event_name, session_id: `bench-${round}`, ...fields }),

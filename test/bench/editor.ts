@@ -35,7 +35,7 @@ function usageOf(store) {
 }
 
 async function measure(store) {
-  const probe = await stallProbe();
+  const probe = stallProbe();
   const editor = await launchEditor({ env: store.env, files: [vsix(), probe.file] });
   const bench = await Workbench.open(editor, store.project);
   const figures = {};

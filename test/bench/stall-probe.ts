@@ -1,12 +1,12 @@
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { createVSIX } from '@vscode/vsce';
-import { scratchFolder, write } from '../support/scratch';
+import { ROOT, scratchFolder, write } from '../support/scratch';
 
 const TICK_MS = 5;
 
 /** A second extension, which notes how late its timer fires. That counts every extension's work, so it errs on the high side. */
-export async function stallProbe() {
+export function stallProbe() {
   const cwd = scratchFolder();
   const [file, stalls] = [path.join(cwd, 'probe.vsix'), write(path.join(scratchFolder(), 'stalls'), '')];
   const manifest = { name: 'probe', publisher: 'bench', version: '1.0.0', engines: { vscode: '^1.101.0' } };
@@ -24,7 +24,8 @@ export async function stallProbe() {
     }, ${TICK_MS});
     exports.activate = () => {};`,
   );
-  await createVSIX({ cwd, packagePath: file, dependencies: false, allowMissingRepository: true, skipLicense: true });
+  const options = ['--out', file, '--no-dependencies', '--allow-missing-repository', '--skip-license'];
+  execFileSync(path.join(ROOT, 'node_modules/.bin/vsce'), ['package', ...options], { cwd });
   return {
     file,
     reset: () => fs.truncateSync(stalls),

@@ -27,7 +27,7 @@ function realEntries(data, count) {
 
 export function generatedStore(data, sessions, entries) {
   return once(`${sessions} ${entries}`, () => {
-    const history = workHistory(sessions);
+    const history = workHistory(sessions, { first: -sessions });
     const store = new Scratch({ env: WITH_MODEL }).log(...history);
     store.learn();
     for (const { id } of history.slice(0, -LOGS_KEPT)) fs.rmSync(store.logPath(id));
