@@ -3,7 +3,7 @@ import { statusLine } from '../core/briefing/status-line';
 import { EMPTY_SUMMARY, type Summary } from '../core/score/summary';
 import type { Pattern } from '../core/patterns/pattern';
 import type { Digest } from '../core/trajectory/digest';
-import { currentSnapshot, INDEX, lastSnapshot, readDigests, readHistory, readPatterns } from '../storage/analysis-index';
+import { currentSnapshot, INDEX, lastSnapshot, readHistory, readPatterns } from '../storage/analysis-index';
 import type { Project } from '../storage/project';
 import { storeState } from '../storage/trust';
 
@@ -30,17 +30,24 @@ export async function patternsOf(project: Project): Promise<Pattern[]> {
 }
 
 // The editor asks for these several times after each change.
-let lastHistory: { stamp: string; recent: Digest[] } | undefined;
+const lastRead = new Map<string, { stamp: string; digests: Digest[] }>();
+
+function remembered({ key, store }: Project, name: string, read: () => Digest[]): Digest[] {
+  const stamp = key + store.stamp(name);
+  if (lastRead.get(name)?.stamp !== stamp) lastRead.set(name, { stamp, digests: read() });
+  return lastRead.get(name)?.digests ?? [];
+}
 
 /** The latest sessions, oldest first. */
 export async function recentDigestsOf(project: Project): Promise<Digest[]> {
   if ((await summaryOf(project)).sessions === 0) return [];
-  const stamp = project.key + project.store.stamp(INDEX.history);
-  if (lastHistory?.stamp !== stamp) lastHistory = { stamp, recent: readHistory(project.store)?.recent ?? [] };
-  return lastHistory.recent;
+  return remembered(project, INDEX.history, () => readHistory(project.store)?.recent ?? []);
 }
 
 /** Every session, oldest first. */
 export async function digestsOf(project: Project): Promise<Digest[]> {
-  return (await summaryOf(project)).sessions > 0 ? readDigests(project.store) : [];
+  const recent = await recentDigestsOf(project);
+  return recent.length > 0
+    ? [...remembered(project, INDEX.archive, () => project.store.lines<Digest>(INDEX.archive)), ...recent]
+    : [];
 }

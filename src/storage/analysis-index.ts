@@ -2,7 +2,6 @@ import { version } from '../../package.json';
 import type { Pattern } from '../core/patterns/pattern';
 import type { History } from '../core/score/history';
 import type { Summary } from '../core/score/summary';
-import type { Digest } from '../core/trajectory/digest';
 import type { Problem } from '../core/trajectory/types';
 import type { RecordFolder } from './record-folder';
 import { TRAJECTORIES } from './trajectories';
@@ -71,9 +70,4 @@ export function readHistory(store: RecordFolder): History | undefined {
 
 export function readPatterns(store: RecordFolder): Pattern[] {
   return store.cache<Pattern[]>(INDEX.patterns) ?? [];
-}
-
-/** Every session, oldest first. */
-export function readDigests(store: RecordFolder): Digest[] {
-  return [...store.lines<Digest>(INDEX.archive), ...(readHistory(store)?.recent ?? [])];
 }

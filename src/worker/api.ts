@@ -42,7 +42,10 @@ export function apiOf(keeper: Keeper, askModel: AskModel): Implementation<Projec
     patterns: () => patternsViewOf(project),
     sessions: (query) => sessionsViewOf(project, query),
     session: (sessionId) => sessionViewOf(project, sessionId),
-    knowledge: (query) => knowledgeViewOf(project, searcher, query),
+    knowledge(query) {
+      if (!query.text) keeper.expectSearch();
+      return knowledgeViewOf(project, searcher, query);
+    },
     agents: async () => ({
       agents: agentStates(project),
       impact: await impactOf(project),

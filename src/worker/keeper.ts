@@ -101,6 +101,11 @@ export class Keeper {
     });
   }
 
+  /** A search box is open, so the model and the index are loaded before the first keystroke. */
+  expectSearch(): void {
+    this.after('warm', 300, () => this.searcher.entries.length > 0 && this.searcher.warmUp());
+  }
+
   close(): void {
     this.isClosed = true;
     this.cancel();

@@ -45,14 +45,14 @@ interface Corpus {
   stamp: string;
   entries: TieredEntry[];
   keywords?: KeywordIndex;
-  vectors?: VectorIndex;
+  vectors?: Promise<VectorIndex>;
   /** Set once the index covers these entries. */
   model?: string;
 }
 
 /**
  * Hybrid search over both tiers. A single query goes straight to LanceDB. A `resident` searcher, which answers many,
- * copies the index into memory once. Keywords are searched in memory too wherever LanceDB or the model is missing.
+ * keeps a copy of the index in memory while it is in use. Keywords are searched in memory too wherever LanceDB or the model is missing.
  */
 export class Searcher {
   private corpus: Corpus = { stamp: '', entries: [] };
@@ -93,7 +93,6 @@ export class Searcher {
       if (!isModelOnDisk(project)) await this.loadModel(onDownload);
       if (!isEmbedded(project, corpus.stamp))
         await syncIndex(project, corpus.entries, corpus.stamp, () => this.loadModel(), sync);
-      if (this.resident) corpus.vectors = new VectorIndex(await this.vectorsOf(corpus.entries));
       corpus.model = modelOf(project);
     } catch (error) {
       this.whyKeywordsOnly = messageOf(error);
@@ -117,6 +116,8 @@ export class Searcher {
     const corpus = this.current();
     const { entries } = corpus;
     const model = corpus.model && text ? await this.loadModel().catch((error: unknown) => this.giveUpVectors(error)) : undefined;
+    if (model && this.resident) corpus.vectors ??= this.vectorsOf(entries).then((all) => new VectorIndex(all));
+    const vectors = await corpus.vectors?.catch((error: unknown) => this.giveUpVectors(error));
     const started = performance.now();
     const vector = await model?.embedQuery(text);
     const embedded = performance.now();
@@ -129,11 +130,11 @@ export class Searcher {
       corpus.keywords ??= new KeywordIndex(entries.map((entry) => entry.text));
       return [
         corpus.keywords.search(corpus.keywords.complete(terms), depth, filter),
-        (vector && corpus.vectors?.search(vector, depth, filter)) ?? [],
+        (vector && vectors?.search(vector, depth, filter)) ?? [],
       ];
     };
     const legs =
-      vector && !corpus.vectors
+      vector && !this.resident
         ? await this.inLanceDb(terms, vector, depth, { kind, tier }).catch((error: unknown) => this.giveUpVectors(error))
         : undefined;
     const results = fuse(...(legs ?? inMemory()), text)
@@ -151,7 +152,7 @@ export class Searcher {
   async close(): Promise<void> {
     const { embedder } = this;
     clearTimeout(this.idleTimer);
-    this.embedder = undefined;
+    this.embedder = this.corpus.keywords = this.corpus.vectors = undefined;
     await embedder?.then(
       (model) => model.unload(),
       () => undefined,
@@ -200,7 +201,7 @@ export class Searcher {
 
   private giveUpVectors(error: unknown): undefined {
     this.whyKeywordsOnly = messageOf(error);
-    this.corpus.model = undefined;
+    this.corpus.model = this.corpus.vectors = undefined;
     return undefined;
   }
 }
