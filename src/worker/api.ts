@@ -96,7 +96,8 @@ export function apiOf(keeper: Keeper, askModel: AskModel): Implementation<Projec
       const plan = await planRun(project, { task, setup });
       return { plan, description: describePlan(plan) };
     },
-    run: (plan) => executeRun(project, plan, { onEvent: () => keeper.announce() }),
+    run: (plan) =>
+      executeRun(project, plan, { onEvent: () => keeper.announce() }).finally(() => (keeper.agentExitedAt = Date.now())),
     inject: (text) => injectNote(project, text),
     stopRun: () => changing(stopRun(project)),
     runDiff: () => runDiff(project),

@@ -26,7 +26,7 @@ export class Keeper {
   readonly searcher: Searcher;
   /** Agent CLIs running in the editor's terminals, by command. */
   readonly terminalAgents = new Map<number, string>();
-  /** When an agent last exited in a terminal: its session is over, however fresh its log. */
+  /** When an agent last exited, in a terminal or a team run: its session is over, however fresh its log. */
   agentExitedAt = 0;
   private readonly logs: Watcher;
   private readonly stores: Watcher;

@@ -148,7 +148,7 @@ function Flow({ flow }: Pick<PatternsView, 'flow'>): VNode {
   const cell = (from: number, to: number): VNode => {
     const share = (flow[from]?.[to] ?? 0) / (totals[from] ?? 1);
     return (
-      <td style={{ background: `color-mix(in srgb, var(--accent) ${Math.round(share * 55)}%, transparent)` }}>
+      <td style={{ background: `color-mix(in srgb, var(--accent) ${Math.round(share * 36)}%, transparent)` }}>
         {share >= 0.005 ? percent(share) : ''}
       </td>
     );

@@ -57,7 +57,8 @@ function sight({ index, step, causes, culprit }: Failure, view: SessionView): Si
     key: `command:${words.join(' ')}`,
     step: index,
     wasted: 1 + collateral,
-    scope: culprit.kind ?? words[0],
+    // A session that follows the lesson runs only the replacement, and the lesson applied to it all the same.
+    scope: culprit.kind ?? fix?.words[0] ?? words[0],
     weak: !misuse,
     command: culprit.command,
     words,
