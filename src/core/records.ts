@@ -24,8 +24,8 @@ export function parseRecords<Schema extends v.GenericSchema>(text: string, schem
   return parsed;
 }
 
-/** No line of JSON starts like a comment or a Markdown fence. */
-const NOT_A_RECORD = /^[ \t]*(?:#|\/\/|```).*/gm;
+/** No line of JSON starts like a comment or a Markdown fence. The `m` flag would also see a line after U+2028, inside a string. */
+const NOT_A_RECORD = /(?<![^\r\n])[ \t]*(?:#|\/\/|```)[^\r\n]*/g;
 
 function splitRecords(raw: string): Located<unknown>[] {
   if (raw.includes('\0')) throw new UserError('The file is not UTF-8 text. Save it as UTF-8 and try again.');

@@ -62,6 +62,18 @@ describe('the knowledge base without a model', () => {
     );
   });
 
+  it('takes nothing inside an imported text for a comment', () => {
+    const shop = new Scratch();
+    const text = 'Setup\u2028# Install\n// first';
+    shop.json('kb', 'import', shop.input(`# notes\n${jsonLines([{ text }])}`));
+    assert.equal(shop.json('kb', 'export')[0].text, text);
+  });
+
+  it("redacts a vendor's token that happens to hold no digit", () => {
+    const { text } = new Scratch().json('kb', 'add', `Linear takes ${['lin', 'api', 'Abcdefghij'.repeat(4)].join('_')}`);
+    assert.equal(text, 'Linear takes [REDACTED]');
+  });
+
   it('erases a forgotten entry', () => {
     const shop = filled();
     shop.json('kb', 'forget', 'code');
