@@ -11,6 +11,17 @@ export function getOrAdd<Key, Value>(map: Map<Key, Value>, key: Key, create: () 
   return value;
 }
 
+/** Remembers what `work` gave for up to `size` texts, and then starts afresh. */
+export function memoised<Result>(size: number, work: (text: string) => Result): (text: string) => Result {
+  const known = new Map<string, Result>();
+  return (text) => {
+    if (known.size >= size) known.clear();
+    let result = known.get(text);
+    if (result === undefined) known.set(text, (result = work(text)));
+    return result;
+  };
+}
+
 export function unique<Item>(items: Iterable<Item>): Item[] {
   return [...new Set(items)];
 }

@@ -56,14 +56,15 @@ export async function learn(project: Project, { from, ...controls }: LearnOption
   const force = controls.force || (snapshot !== undefined && isOutdated(project, snapshot));
   let update;
   if (due.length > 0 || (state === 'approved' && (force || hasShrunk || !snapshot))) {
-    const { readLogs } = await import('./sessions/read-logs');
-    const { env, editorUserFolder } = project;
-    update = await readLogs(
-      project,
-      { folder: project.root, env, editorUserFolder, logs: due, anyFolder: from !== undefined, settings },
-      sources,
-      { ...controls, force },
-    );
+    const { root: folder, env, editorUserFolder } = project;
+    const { SharedJob } = await import('./sessions/shared-job');
+    // The other threads start up while this one loads the readers and waits for the lock.
+    const shared = new SharedJob({ folder, env, editorUserFolder, logs: due, anyFolder: from !== undefined, settings });
+    try {
+      update = await (await import('./sessions/read-logs')).readLogs(project, shared, sources, { ...controls, force });
+    } finally {
+      shared.stop();
+    }
     if (!update) sourcesOfEmptyProjects.set(project.key, sources);
   }
   const changed = update !== undefined && update.snapshot.extractedAt !== snapshot?.extractedAt;

@@ -5,7 +5,8 @@ import { UserError } from '../core/errors';
 
 const MIB = 1024 * 1024;
 export const LOG_LIMITS = { file: 900 * MIB, document: 256 * MIB, line: 32 * MIB };
-const HEAD_BYTES = 64 * 1024;
+/** The first lines nearly always give a format away, so more is read only when they do not. */
+export const HEAD_BYTES = { short: 2048, long: 64 * 1024 };
 const NEWLINE = 10;
 
 export interface Line {
@@ -16,6 +17,9 @@ export interface Line {
   /** No line end follows, so the agent may still be writing it. */
   isOpen: boolean;
 }
+
+/** What a format is recognised by. */
+export type Glimpse = Pick<LogFile, 'path' | 'portablePath' | 'head'>;
 
 let chunk = Buffer.allocUnsafe(MIB);
 
@@ -28,7 +32,6 @@ export class LogFile {
   readonly stats: Stats;
   private readonly descriptor: number;
   private inflated?: Buffer;
-  private headText?: string;
 
   constructor(readonly path: string) {
     this.descriptor = openSync(path, 'r');
@@ -45,7 +48,11 @@ export class LogFile {
   }
 
   get head(): string {
-    return (this.headText ??= new TextDecoder().decode(this.slice(0, HEAD_BYTES)));
+    return this.glimpse(HEAD_BYTES.long).head;
+  }
+
+  glimpse(bytes: number): Glimpse {
+    return { path: this.path, portablePath: this.portablePath, head: new TextDecoder().decode(this.slice(0, bytes)) };
   }
 
   /** The whole file, for formats that cannot be streamed. */

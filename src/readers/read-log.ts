@@ -1,7 +1,8 @@
 import { messageOf, UserError } from '../core/errors';
 import type { Session } from '../core/trajectory/types';
 import type { Log } from './discover';
-import { LogFile } from './log-file';
+import { HEAD_BYTES, LogFile, type Glimpse } from './log-file';
+import type { Reader } from './reader';
 import { Reading, type ReadingScope } from './reading';
 import { READERS } from './registry';
 
@@ -29,7 +30,9 @@ export async function readLog({ path, agent }: Pick<Log, 'path' | 'agent'>, scop
   try {
     const file = (log = new LogFile(path));
     if (file.stats.size === 0) return nothing('the file is empty');
-    const reader = READERS.find((candidate) => (agent ? candidate.agent === agent : candidate.recognises(file)));
+    const reader = agent
+      ? READERS.find((candidate) => candidate.agent === agent)
+      : (readerOf(file.glimpse(HEAD_BYTES.short)) ?? readerOf(file.glimpse(HEAD_BYTES.long)));
     if (!reader) return nothing('not a log of any agent that NightShift reads');
     const reading = new Reading(reader.agent, file, scope);
     await reader.read(file, reading);
@@ -43,6 +46,10 @@ export async function readLog({ path, agent }: Pick<Log, 'path' | 'agent'>, scop
   } finally {
     log?.close();
   }
+}
+
+function readerOf(glimpse: Glimpse): Reader | undefined {
+  return READERS.find((reader) => reader.recognises(glimpse));
 }
 
 function sessionsOf(reading: Reading): Pick<LogContents, 'sessions' | 'problems'> {

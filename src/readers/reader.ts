@@ -1,4 +1,4 @@
-import type { LogFile } from './log-file';
+import type { Glimpse, LogFile } from './log-file';
 import type { Reading } from './reading';
 
 /** The machine whose logs are read. Tests pass a scratch one. */
@@ -30,7 +30,7 @@ export interface Reader {
   /** The log lies among the project's files, where a clone can bring someone else's. */
   livesInCheckout?: boolean;
   /** Whether a file from anywhere is in this agent's format. */
-  recognises(log: LogFile): boolean;
+  recognises(log: Glimpse): boolean;
   /** Other files whose change means that the log has changed. */
   companions?(path: string): string[];
   read(log: LogFile, reading: Reading): void | Promise<void>;

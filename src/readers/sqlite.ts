@@ -9,7 +9,7 @@ export interface Database {
   close(): void;
 }
 
-export function isSqlite({ head }: LogFile): boolean {
+export function isSqlite({ head }: Pick<LogFile, 'head'>): boolean {
   return head.startsWith('SQLite format 3');
 }
 

@@ -1,3 +1,4 @@
+import { memoised } from '../collections';
 import { clip, oneLine } from '../text/format';
 import { anyOf } from '../text/regex';
 
@@ -17,10 +18,10 @@ const FORBIDS = /\b(?:never|not|avoid|without|no)\b|n't/i;
 const LONGEST_COMMAND = 110;
 
 /** Whether a command that an agent once ran may be recommended to the next one. */
-export function isSafeCommand(command: string): boolean {
+export const isSafeCommand = memoised(5000, (command): boolean => {
   const literal = command.replaceAll('<path>', '');
   return command.length <= LONGEST_COMMAND && !DESTRUCTIVE.test(`${literal} `) && !NOT_PLAIN.test(literal);
-}
+});
 
 /** Whether free text urges something destructive. A warning against such a command is fine. */
 export function urgesHarm(text: string): boolean {

@@ -1,3 +1,4 @@
+import { memoised } from '../collections';
 import { TOOLS, type Tool } from '../trajectory/types';
 
 // A letter a tool, in the order of TOOLS. Strings make n-grams cheap to cut, compare and store.
@@ -22,3 +23,21 @@ export function eachGram(chain: string, visit: (gram: string, end: number) => vo
     if (end > 2) visit(chain.slice(end - 3, end + 1), end);
   }
 }
+
+export interface GramUse {
+  gram: string;
+  uses: number;
+  /** The index of the last step of its first use. */
+  firstEnd: number;
+}
+
+/** The distinct grams of a chain, in order of first use. Scoring asks again for as long as a session is in its baseline. */
+export const gramsOf = memoised(1000, (chain): GramUse[] => {
+  const grams = new Map<string, GramUse>();
+  eachGram(chain, (gram, firstEnd) => {
+    const known = grams.get(gram);
+    if (known) known.uses++;
+    else grams.set(gram, { gram, uses: 1, firstEnd });
+  });
+  return [...grams.values()];
+});

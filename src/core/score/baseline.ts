@@ -1,5 +1,6 @@
 import { getOrAdd, sumBy } from '../collections';
-import { eachGram } from '../patterns/chains';
+import { gramsOf } from '../patterns/chains';
+import { MIN_OCCURRENCES } from '../patterns/pattern';
 import type { Digest } from '../trajectory/digest';
 import { DOMAINS, type Domain } from '../trajectory/types';
 
@@ -12,15 +13,20 @@ export interface ChainRecord {
 export interface DomainRecord extends ChainRecord {
   sessions: number;
   chains: Map<string, ChainRecord>;
+  /** The chains that occur often enough to have a rate. */
+  listed: Map<string, ChainRecord>;
+  /** Oldest first. */
+  successes: { turns: number; size: number }[];
 }
 
 const emptyChain = (): ChainRecord => ({ occurrences: 0, rated: 0, succeeded: 0 });
+const emptyDomain = (): DomainRecord => ({ ...emptyChain(), sessions: 0, chains: new Map(), listed: new Map(), successes: [] });
 
 /** Running totals over a sliding window of earlier sessions. */
 export class Baseline {
-  readonly sessions: Digest[] = [];
+  private readonly sessions: Digest[] = [];
   readonly domains = Object.fromEntries(
-    DOMAINS.map((domain) => [domain, { ...emptyChain(), sessions: 0, chains: new Map() }]),
+    DOMAINS.map((domain) => [domain, emptyDomain()]),
   ) as Record<Domain, DomainRecord>;
   /** In how many sessions each mistake was made. */
   readonly mistakes = new Map<string, { sessions: number; scope?: string }>();
@@ -34,7 +40,8 @@ export class Baseline {
     if (oldest) this.apply(oldest, -1);
   }
 
-  private apply({ domain, chain, vouched, outcome, mistakes }: Digest, sign: 1 | -1): void {
+  private apply(digest: Digest, sign: 1 | -1): void {
+    const { domain, chain, vouched, outcome, turns, mistakes } = digest;
     const record = this.domains[domain];
     const rate = (target: ChainRecord): void => {
       if (outcome !== 'unknown') target.rated += sign;
@@ -42,21 +49,30 @@ export class Baseline {
     };
     record.sessions += sign;
     rate(record);
-    const seen = new Set<string>();
-    eachGram(chain, (gram, end) => {
+    if (outcome === 'success' && turns > 0) {
+      if (sign > 0) record.successes.push({ turns, size: sizeOfChange(digest) });
+      else record.successes.shift();
+    }
+    for (const { gram, uses, firstEnd } of gramsOf(chain)) {
       const own = getOrAdd(record.chains, gram, emptyChain);
-      own.occurrences += sign;
-      record.occurrences += sign;
-      if (end < vouched && !seen.has(gram)) rate(own);
-      seen.add(gram);
-    });
-    for (const gram of sign < 0 ? seen : []) if (record.chains.get(gram)?.occurrences === 0) record.chains.delete(gram);
+      own.occurrences += sign * uses;
+      record.occurrences += sign * uses;
+      if (firstEnd < vouched) rate(own);
+      if (own.occurrences >= MIN_OCCURRENCES) record.listed.set(gram, own);
+      else record.listed.delete(gram);
+      if (own.occurrences === 0) record.chains.delete(gram);
+    }
     for (const [key, { scope }] of Object.entries(mistakes)) {
       const known = getOrAdd(this.mistakes, key, () => ({ sessions: 0, scope }));
       if (sign > 0) known.scope = scope;
       if ((known.sessions += sign) === 0) this.mistakes.delete(key);
     }
   }
+}
+
+/** Sessions that changed about as many files get the same number. */
+export function sizeOfChange(digest: Digest): number {
+  return Math.ceil(Math.log2((filesEdited(digest) ?? 0) + 1));
 }
 
 export function filesEdited({ edits }: Digest): number | undefined {

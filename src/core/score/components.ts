@@ -1,11 +1,10 @@
 import { median } from 'simple-statistics';
 import { sumBy } from '../collections';
-import { decodeChain, eachGram, formatChain } from '../patterns/chains';
-import { MIN_OCCURRENCES } from '../patterns/pattern';
+import { decodeChain, formatChain, gramsOf } from '../patterns/chains';
 import { counted, percent } from '../text/format';
 import type { Digest } from '../trajectory/digest';
 import { DOMAINS, type Domain } from '../trajectory/types';
-import { filesEdited, type Baseline } from './baseline';
+import { filesEdited, sizeOfChange, type Baseline } from './baseline';
 import type { Diagnosis } from './types';
 
 /** A component's share of its points, and the words for a diagnosis. Undefined stands for "no evidence". */
@@ -20,27 +19,25 @@ const MIN_COMPARABLE = 5;
 
 /** Each use of a listed chain earns by how close its shrunken success rate is to that of the domain's best chain. */
 export function patternAdherence({ domain, chain }: Digest, baseline: Baseline): Judged {
-  const { rated, succeeded, chains } = baseline.domains[domain];
+  const { rated, succeeded, listed } = baseline.domains[domain];
   if (rated < MIN_RATED) return undefined;
   const rateOf = (gram: string): number | undefined => {
-    const own = chains.get(gram);
-    return own && own.occurrences >= MIN_OCCURRENCES
-      ? (own.succeeded + (PRIOR_SESSIONS * succeeded) / rated) / (own.rated + PRIOR_SESSIONS)
-      : undefined;
+    const own = listed.get(gram);
+    return own && (own.succeeded + (PRIOR_SESSIONS * succeeded) / rated) / (own.rated + PRIOR_SESSIONS);
   };
   let best = { gram: '', rate: 0 };
-  for (const gram of chains.keys()) {
+  for (const gram of listed.keys()) {
     const rate = rateOf(gram) ?? -1;
     if (rate > best.rate || (rate === best.rate && gram < best.gram)) best = { gram, rate };
   }
   const gaps = new Map<string, number>();
   let uses = 0;
-  eachGram(chain, (gram) => {
-    const rate = rateOf(gram);
-    if (rate === undefined) return;
-    uses++;
-    gaps.set(gram, (gaps.get(gram) ?? 0) + Math.min(1, (best.rate - rate) / WORTHLESS_GAP));
-  });
+  for (const use of gramsOf(chain)) {
+    const rate = rateOf(use.gram);
+    if (rate === undefined) continue;
+    uses += use.uses;
+    gaps.set(use.gram, use.uses * Math.min(1, (best.rate - rate) / WORTHLESS_GAP));
+  }
   if (uses === 0 || best.gram === '') return undefined;
   const describe = (gram: string): string => `${formatChain(decodeChain(gram))} (${percent(rateOf(gram) ?? null)} success)`;
   return {
@@ -68,11 +65,11 @@ export function foreignChains({ domain, chain }: Digest, { domains }: Baseline):
   if (domains[domain].sessions < MIN_COMPARABLE || chain.length < 5) return undefined;
   const candidates = DOMAINS.filter((other) => other !== domain && domains[other].sessions >= MIN_COMPARABLE).map((other) => {
     let [foreign, total] = [0, 0];
-    eachGram(chain, (gram) => {
-      total++;
+    for (const { gram, uses } of gramsOf(chain)) {
+      total += uses;
       const isListed = (domains[other].chains.get(gram)?.occurrences ?? 0) >= MIN_COMPARABLE;
-      if (isListed && frequency(other, gram) > 4 * frequency(domain, gram)) foreign++;
-    });
+      if (isListed && frequency(other, gram) > 4 * frequency(domain, gram)) foreign += uses;
+    }
     return { domain: other, share: foreign / total };
   });
   return candidates.sort((a, b) => b.share - a.share).find(({ share }) => share > 0.5);
@@ -103,12 +100,11 @@ export function domainAccuracy(digest: Digest, foreign: ReturnType<typeof foreig
 }
 
 /** Against earlier successes in the domain that changed about as many files. */
-export function turnEfficiency(digest: Digest, { sessions }: Baseline): Judged {
+export function turnEfficiency(digest: Digest, { domains }: Baseline): Judged {
   const { domain, outcome, turns, wasted, unusedSearches, chain, checks } = digest;
-  const sizeOf = (session: Digest): number => Math.ceil(Math.log2((filesEdited(session) ?? 0) + 1));
-  const successes = sessions.filter((session) => session.domain === domain && session.outcome === 'success' && session.turns > 0);
-  const size = sizeOf(digest);
-  const alike = successes.filter((session) => sizeOf(session) === size);
+  const { successes } = domains[domain];
+  const size = sizeOfChange(digest);
+  const alike = successes.filter((session) => session.size === size);
   const peers = alike.length >= MIN_COMPARABLE ? alike : successes;
   const stoppedShort = outcome === 'unknown' && domain !== 'research' && (!/[EW]/.test(chain) || /-\.*$/.test(checks));
   if (turns === 0 || peers.length < MIN_COMPARABLE) return undefined;

@@ -37,10 +37,10 @@ const LINE_RULES: [Cause['kind'], RegExp][] = [
   ['missing-path', /pathspec '(?<subject>[^']+)' did not match/],
   [
     'format',
-    /(?<file>\S+) format ━|organizeImports|Code style issues found|[Ww]ould reformat|^Diff in |not (?:properly formatted|\w+fmt-ed)|prettier\/prettier/,
+    /(?<!\S)(?<file>\S+) format ━|organizeImports|Code style issues found|[Ww]ould reformat|^Diff in |not (?:properly formatted|\w+fmt-ed)|prettier\/prettier/,
   ],
   ['compile', /^(?<file>[^\s(:]+)(?:\(\d+,\d+\):|:\d+:\d+ -) error (?<subject>[A-Z]{2}\d+)/],
-  ['lint', /(?<file>[^\s:]+):\d+:\d+ (?<subject>lint\/\w+\/\w+)/],
+  ['lint', /(?<![^\s:])(?<file>[^\s:]+):\d+:\d+ (?<subject>lint\/\w+\/\w+)/],
   ['lint', /^(?<file>[^\s:]+\.go):\d+:\d+: (?<detail>.+) \((?<subject>[a-z][a-z0-9_]+)\)$/],
   ['lint', /^ +\d+:\d+ +error +(?<detail>\S.*\S) {2,}(?<subject>[\w@/-]+)$/],
   ['lint', /^(?:(?<file>[^\s:]+):\d+:\d+: )?(?<subject>[A-Z]{1,4}\d{3,4}):? (?:\[\*\] )?(?<detail>.+)/],

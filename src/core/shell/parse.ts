@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { forEachChild, parse, type Command, type SyntaxNode } from 'unbash';
+import { memoised } from '../collections';
 
 /** One program run by a shell line, without its redirects. */
 export interface Invocation {
@@ -27,19 +28,9 @@ export interface ShellLine {
 }
 
 const LONGEST_LINE = 4000;
-const CACHE_SIZE = 5000;
 const CHANGE_DIRECTORY = new Set(['cd', 'pushd', 'set-location']);
 // Agents run the same few lines over and over.
-const cache = new Map<string, ShellLine>();
-
-export function parseShell(line: string): ShellLine {
-  let parsed = cache.get(line);
-  if (!parsed) {
-    if (cache.size >= CACHE_SIZE) cache.clear();
-    cache.set(line, (parsed = parseLine(line.slice(0, LONGEST_LINE))));
-  }
-  return parsed;
-}
+export const parseShell = memoised(5000, (line) => parseLine(line.slice(0, LONGEST_LINE)));
 
 function parseLine(line: string): ShellLine {
   const result: ShellLine = { invocations: [], masksExit: false };

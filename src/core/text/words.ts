@@ -1,3 +1,5 @@
+import { memoised } from '../collections';
+
 const STOP_WORDS = new Set(
   `a an the and or but if then so of to in on at by for with from into as is are was were be been being am it its this that these those there here
    i me my we us our you your he she they them their do does did have has had can could will would should may might must shall please also just
@@ -26,7 +28,7 @@ export function contentWords(text: string): string[] {
 }
 
 // Most words recur, and splitting one costs several regular expressions.
-const termCache = new Map<string, string[]>();
+const knownTermsOf = memoised(200_000, (token) => termsOfToken(token.slice(0, 200)));
 
 /**
  * The terms that keyword search indexes. An identifier, path or error code gives itself and its parts:
@@ -34,14 +36,7 @@ const termCache = new Map<string, string[]>();
  */
 export function searchTerms(text: string): string[] {
   const terms: string[] = [];
-  for (const token of text.match(COMPOUND) ?? []) {
-    let parts = termCache.get(token);
-    if (!parts) {
-      if (termCache.size > 200_000) termCache.clear();
-      termCache.set(token, (parts = termsOfToken(token.slice(0, 200))));
-    }
-    for (const part of parts) terms.push(part);
-  }
+  for (const token of text.match(COMPOUND) ?? []) for (const part of knownTermsOf(token)) terms.push(part);
   return terms;
 }
 

@@ -1,12 +1,11 @@
 import { UserError } from '../../core/errors';
-import type { Log } from '../../readers/discover';
 import { INDEX, type SourceEntry, type Sources } from '../../storage/analysis-index';
 import type { Project } from '../../storage/project';
 import { storeState } from '../../storage/trust';
 import { writeCache } from '../../storage/write';
 import { Ingest } from './ingest';
-import { readInParallel } from './parallel-read';
 import { preparer, type Prepared, type PreparedLog, type ReadingJob } from './prepare';
+import type { SharedJob } from './shared-job';
 import { updateSessions, type Update } from './update';
 
 const ORPHAN = { isOrphan: true, problems: ["a subagent's log whose session was not found"] };
@@ -20,13 +19,12 @@ export interface ReadingControls {
 /** Reads logs into the store, noting in `sources` what each held. Returns nothing, and creates nothing, if there is nothing to store. */
 export async function readLogs(
   project: Project,
-  job: ReadingJob,
+  shared: SharedJob,
   sources: Sources,
   { signal, onProgress, force }: ReadingControls,
 ): Promise<Update | undefined> {
-  // Largest first, so that no thread is left with a long one at the end.
-  const logs = job.logs.toSorted((a, b) => b.size - a.size);
-  if (storeState(project) === 'absent' && !(await holdsASession(job, logs, sources))) return undefined;
+  const { job } = shared;
+  if (storeState(project) === 'absent' && !(await holdsASession(job, sources))) return undefined;
 
   const work: Parameters<typeof updateSessions>[1] = async (batch) => {
     const ingest = new Ingest(project, batch);
@@ -38,9 +36,9 @@ export async function readLogs(
         if (session.parentId) children.set(session, entry);
         else reporting(entry, () => ingest.add(session));
       }
-      onProgress?.(++done, logs.length);
+      onProgress?.(++done, job.logs.length);
     };
-    await readInParallel({ ...job, logs }, take, signal);
+    await shared.readAll(preparer(job), take, signal);
     for (const orphan of ingest.attach([...children.keys()])) {
       Object.assign(children.get(orphan) ?? {}, ORPHAN);
     }
@@ -48,9 +46,9 @@ export async function readLogs(
   return updateSessions(project, work, { force, afterwards: () => writeCache(project.store, INDEX.sources, sources) });
 }
 
-async function holdsASession(job: ReadingJob, logs: Log[], sources: Sources): Promise<boolean> {
+async function holdsASession(job: ReadingJob, sources: Sources): Promise<boolean> {
   const read = preparer(job);
-  for (const log of logs.toReversed()) {
+  for (const log of job.logs.toReversed()) {
     const result = await read(log);
     if (result.sessions.some(({ parentId }) => !parentId)) return true;
     sources.logs[log.path] = { ...entryOf(result), ...(result.sessions.length > 0 && ORPHAN) };

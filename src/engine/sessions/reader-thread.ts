@@ -1,7 +1,7 @@
 import { setFlagsFromString } from 'node:v8';
 import { parentPort, workerData } from 'node:worker_threads';
-import type { ThreadJob } from './parallel-read';
 import { preparer } from './prepare';
+import type { ThreadJob } from './shared-job';
 
 const UNOPTIMISED_MS = 700;
 

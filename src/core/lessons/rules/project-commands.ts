@@ -1,8 +1,8 @@
-import { groupBy, sumBy } from '../../collections';
+import { groupBy, memoised, sumBy } from '../../collections';
 import type { CheckKind } from '../../shell/classify';
 import { code, listed } from '../../text/format';
 import { isInProject } from '../../text/paths';
-import { inFolder, sessionsIn, type CommandNote, type NotedSession, type Rule, type Seen } from '../rule';
+import { inFolder, sessionsIn, type NotedSession, type Rule, type Seen } from '../rule';
 import { isSafeCommand } from '../safety';
 
 const OPENINGS: Record<CheckKind, string> = {
@@ -60,7 +60,7 @@ function passesIn(history: NotedSession[], only?: CheckKind): Seen[] {
     session.notes.commands.flatMap((note): Seen[] => {
       const { kind, passedAt: step, folder } = note;
       if (!kind || (only ?? kind) !== kind || step === undefined || !isInProject(folder)) return [];
-      const command = generalForm(note);
+      const command = generalForm(note.command);
       const key = `check:${kind}${folder === '.' ? '' : `:${folder}`}`;
       return isSafeCommand(command) ? [{ key, step, wasted: 0, command, folder, scope: kind, session, order }] : [];
     }),
@@ -68,7 +68,7 @@ function passesIn(history: NotedSession[], only?: CheckKind): Seen[] {
 }
 
 /** The command without the choice of files and tests that was particular to one run. */
-function generalForm({ command }: CommandNote): string {
+const generalForm = memoised(5000, (command): string => {
   const [program = '', ...args] = command.split(' ');
   const rest = ` ${args.join(' ')}`.trimEnd();
   // After an interpreter, the file is the check itself.
@@ -82,7 +82,7 @@ function generalForm({ command }: CommandNote): string {
           .replace(SINGLE_FILES, ' <path>')
           .replace(/(?: <path>)+/g, ' <path>'))
   );
-}
+});
 
 function workingCommands(seen: Seen[], history: NotedSession[]): { command: string; sessions: number }[] {
   const folder = seen[0]?.folder;
