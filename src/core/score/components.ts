@@ -1,4 +1,4 @@
-import { median } from 'simple-statistics';
+import { medianSorted } from 'simple-statistics';
 import { sumBy } from '../collections';
 import { decodeChain, formatChain, gramsOf } from '../patterns/chains';
 import { counted, percent } from '../text/format';
@@ -117,7 +117,7 @@ export function turnEfficiency(digest: Digest, { domains }: Baseline): Judged {
       }),
     };
   }
-  const usual = median(peers.map((session) => session.turns));
+  const usual = medianSorted([...Float64Array.from(peers, (session) => session.turns).sort()]);
   const lost = Math.min(turns, wasted + unusedSearches);
   return {
     share: Math.min(1, usual / turns) * (1 - lost / turns) * (outcome === 'partial' ? 0.5 : 1),

@@ -1,13 +1,14 @@
 import { posix } from 'node:path';
+import { memoised } from '../collections';
 
 /** One spelling for a path from any system: forward slashes, a lower-case drive letter, no URI scheme. */
-export function portablePath(path: string): string {
+export const portablePath = memoised(5000, (path): string => {
   let plain = path.replaceAll('\\', '/');
   const uri = /^(?:file|vscode-remote):\/\/[^/]*(\/.*)/.exec(plain);
   if (uri?.[1])
     plain = uri[1].replace(/(?:%[0-9a-f]{2})+/gi, (bytes) => Buffer.from(bytes.replaceAll('%', ''), 'hex').toString());
   return plain.replace(/^(?:\/\/\?)?\/?([a-z]):/i, (_, drive: string) => `${drive.toLowerCase()}:`).replace(/(?<=.)\/$/, '');
-}
+});
 
 export function isAbsolute(path: string): boolean {
   return /^(?:[/~]|[a-z]:)/i.test(path);

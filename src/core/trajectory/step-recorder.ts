@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
+import { memoised } from '../collections';
 import { findCauses } from '../shell/causes';
 import { asFileTool } from '../shell/classify';
 import { judgeRun } from '../shell/verdict';
@@ -36,6 +37,9 @@ const LIMITS = {
   readsKept: 4,
 };
 
+// Agents come back to the same few files.
+const pathExcerpt = memoised(5000, (path) => excerpt(path, LIMITS.path));
+
 /** Turns one thread's raw calls and results into bounded, redacted steps. */
 export class StepRecorder {
   readonly steps: Step[] = [];
@@ -63,11 +67,12 @@ export class StepRecorder {
     const id = givenId ?? `#${this.steps.length}`;
     if (this.open.has(id)) return id;
     const { root, cwd = '.' } = this.place;
-    const folder = projectPath(call.workdir ?? '.', root, projectPath(cwd, root));
+    const shellFolder = projectPath(cwd, root);
+    const folder = call.workdir === undefined ? shellFolder : projectPath(call.workdir, root, shellFolder);
     const standIn = call.tool === 'Bash' && this.readsThroughShell ? asFileTool(call.input) : undefined;
     const files = (standIn ?? call).paths
       .slice(0, LIMITS.files)
-      .map((path) => excerpt(projectPath(path, root, folder), LIMITS.path));
+      .map((path) => pathExcerpt(projectPath(path, root, folder)));
     const isCommand = call.tool === 'Bash';
     const step: Step = {
       id: givenId?.slice(0, 100),
@@ -75,7 +80,7 @@ export class StepRecorder {
       name: call.name && excerpt(call.name, LIMITS.input),
       input: (call.input === call.paths[0] && files[0]) || excerpt(call.input, isCommand ? LIMITS.command : LIMITS.input),
       files: files.length > 0 ? files : undefined,
-      cwd: isCommand && folder !== '.' ? excerpt(folder, LIMITS.path) : undefined,
+      cwd: isCommand && folder !== '.' ? pathExcerpt(folder) : undefined,
       viaShell: standIn && true,
       unsettled: 'unseen',
     };
@@ -145,7 +150,7 @@ export class StepRecorder {
       kind,
       subject: excerpt(kind === 'missing-path' ? local(subject) : subject, LIMITS.cause),
       detail: detail && excerpt(detail, LIMITS.cause),
-      file: file && excerpt(local(file), LIMITS.path),
+      file: file && pathExcerpt(local(file)),
     }));
   }
 

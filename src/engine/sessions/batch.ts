@@ -43,10 +43,9 @@ export class Batch {
     this.putPrepared(prepare(trajectory));
   }
 
-  putPrepared({ json, digest }: Prepared): void {
+  putPrepared({ json, digest }: Prepared, isNew = !this.has(digest.sessionId)): void {
     const { sessionId, origin } = digest;
     const file = trajectoryFile(sessionId);
-    const isNew = !this.has(sessionId);
     if (!isNew && this.store.text(file) === json) return;
     this.markUnfinished();
     writeText(this.store, file, json);

@@ -54,7 +54,7 @@ export class Ingest {
     );
     const wasTold = this.publications.length > 0 || this.terminalRuns.length > 0 || this.told.has(basename(liveFile(sessionId)));
     if (!batch.has(sessionId) && relatives.length === 0 && forgottenIds.length === 0 && !wasTold)
-      return batch.putPrepared(prepared);
+      return batch.putPrepared(prepared, true);
 
     const next = JSON.parse(prepared.json) as Trajectory;
     // A damaged record is replaced by what the log still shows. One from a newer release is an error.

@@ -5,6 +5,7 @@ import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import { sumBy } from '../../core/collections';
 import type { Log } from '../../readers/discover';
+import { allowOptimising } from './optimiser';
 import type { PreparedLog, ReadingJob } from './prepare';
 
 // Below this, a thread takes longer to start and warm up than it saves.
@@ -19,7 +20,8 @@ export interface ThreadJob extends ReadingJob {
 /** Logs that are read on all cores. The other threads begin at once; this one joins in with `readAll`. */
 export class SharedJob {
   readonly job: ThreadJob;
-  private readonly threads = new Set<Worker>();
+  private readonly threads: Worker[];
+  private running: number;
   private readonly arrived: PreparedLog[] = [];
   private wake = (): void => undefined;
 
@@ -30,33 +32,32 @@ export class SharedJob {
     const script = join(__dirname, 'reader-thread.js');
     const bytes = sumBy(logs, ({ size }) => size);
     const helpers = Math.min(MOST_HELPERS, availableParallelism() - 1, Math.floor(bytes / BYTES_A_THREAD), logs.length - 1);
-    while (this.threads.size < helpers && existsSync(script)) {
-      const thread: Worker = new Worker(script, { workerData: this.job })
+    this.running = helpers > 0 && existsSync(script) ? helpers : 0;
+    this.threads = Array.from({ length: this.running }, () =>
+      new Worker(script, { workerData: this.job })
         .on('message', (json: string) => (this.arrived.push(JSON.parse(json) as PreparedLog), this.wake()))
         // A thread that dies leaves its log waiting, and this thread reads it at the end.
         .on('error', () => undefined)
-        .on('exit', () => (this.threads.delete(thread), this.wake()));
-      this.threads.add(thread);
-    }
+        .on('exit', () => (this.running--, this.wake())),
+    );
   }
 
   /** Hands each log to `take` on this thread. The order is not fixed. */
   async readAll(read: (log: Log) => Promise<PreparedLog>, take: (log: PreparedLog) => void, signal?: AbortSignal): Promise<void> {
-    const { job, arrived, threads } = this;
+    const { job, arrived } = this;
     const waiting = new Map(job.logs.map((log) => [log.path, log]));
     while (waiting.size > 0 && !signal?.aborted) {
       const next =
         job.logs[Atomics.add(job.cursor, 0, 1)] ??
-        (threads.size === 0 && arrived.length === 0 ? waiting.values().next().value : undefined);
+        (this.running === 0 && arrived.length === 0 ? waiting.values().next().value : undefined);
       if (next) arrived.push(await read(next));
       else if (arrived.length === 0) await new Promise<void>((resolve) => (this.wake = resolve));
       await yieldToEvents();
       for (const result of arrived.splice(0)) if (waiting.delete(result.log.path)) take(result);
     }
-    this.stop();
   }
 
   stop(): void {
-    for (const thread of this.threads) void thread.terminate();
+    if (this.threads.length > 0) void Promise.all(this.threads.map((thread) => thread.terminate())).then(() => allowOptimising(true));
   }
 }

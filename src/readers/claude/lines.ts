@@ -6,7 +6,6 @@ import type { ClaudeTranscript } from './transcript';
 
 const HEAD_BYTES = 600;
 const CLOSING_BRACE = 125;
-const SMALL_RECORD = 1500;
 const LEADING_TYPE = /^\{"type":"([\w-]+)"/;
 // These two are tried at the record's first inner brace, so that nothing nested can match.
 const PLAIN_PROGRESS = /(?<="type":"progress","data":)\{"type":"(?!agent_)/y;
@@ -29,7 +28,7 @@ export function lineDecoder(log: LogFile, transcript: ClaudeTranscript): (line: 
     const head = bytes.toString('latin1', 0, HEAD_BYTES);
     PLAIN_PROGRESS.lastIndex = TOOL_RESULT.lastIndex = head.indexOf('{', 1);
     if (PLAIN_PROGRESS.test(head) || BOOKKEEPING.has(LEADING_TYPE.exec(head)?.[1] ?? '')) return undefined;
-    const { 1: isSubagents, 2: id } = (bytes.length > SMALL_RECORD && TOOL_RESULT.exec(head)) || [];
+    const { 1: isSubagents, 2: id } = TOOL_RESULT.exec(head) ?? [];
     if (!id) return parseLine(line);
 
     const details = isSubagents ? -1 : bytes.indexOf(DETAILS);
