@@ -119,3 +119,8 @@ export class LogFile {
     return Buffer.concat(parts);
   }
 }
+
+export function parseLine<Shape>({ bytes, number }: Pick<Line, 'bytes' | 'number'>): Shape {
+  // Only the first line can start with a byte order mark, which TextDecoder drops.
+  return JSON.parse(number === 1 ? new TextDecoder().decode(bytes) : bytes.toString()) as Shape;
+}

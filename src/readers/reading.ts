@@ -1,6 +1,6 @@
 import { counted } from '../core/text/format';
 import { SessionRecorder, type RecorderOptions } from '../core/trajectory/session-recorder';
-import { LOG_LIMITS, tooLarge, type Line, type LogFile } from './log-file';
+import { LOG_LIMITS, parseLine, tooLarge, type Line, type LogFile } from './log-file';
 
 export interface ReadingScope {
   checkouts: string[];
@@ -100,7 +100,3 @@ export class Reading {
   }
 }
 
-export function parseLine<Shape>({ bytes, number }: Pick<Line, 'bytes' | 'number'>): Shape {
-  // Only the first line can start with a byte order mark, which TextDecoder drops.
-  return JSON.parse(number === 1 ? new TextDecoder().decode(bytes) : bytes.toString()) as Shape;
-}

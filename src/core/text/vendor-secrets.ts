@@ -1,4 +1,4 @@
-import { rules } from '@secretlint/secretlint-rule-preset-recommend';
+import type * as Preset from '@secretlint/secretlint-rule-preset-recommend';
 import { anyOf } from './regex';
 
 type Range = readonly [start: number, end: number];
@@ -20,6 +20,8 @@ let scanners: Scanner[] | undefined;
 /** Where secretlint's rules find vendor tokens. They are driven directly, because its engine is asynchronous. */
 export function findVendorSecrets(content: string): Range[] {
   if (!VENDOR_HINT.test(content)) return [];
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- Most histories never need them, and `import()` is asynchronous.
+  const { rules } = require('@secretlint/secretlint-rule-preset-recommend') as typeof Preset;
   const context = { createTranslator: () => () => '', report: ({ range }: { range: Range }) => found.push(range) };
   scanners ??= rules.filter((rule) => !UNSUITED.test(rule.meta.id)).map((rule) => rule.create(context as never, {}) as Scanner);
   found = [];

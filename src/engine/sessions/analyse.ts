@@ -5,7 +5,7 @@ import { mineLessons } from '../../core/lessons/mine';
 import type { Notes } from '../../core/lessons/rule';
 import { extractPatterns } from '../../core/patterns/table';
 import { advanceHistory, buildHistory, countsOf, RECENT_SESSIONS, type Advance, type History } from '../../core/score/history';
-import { summarise } from '../../core/score/summary';
+import { summarise } from '../../core/score/summarise';
 import { byStart, digestOf, type Digest, type NotedDigest } from '../../core/trajectory/digest';
 import type { Problem } from '../../core/trajectory/types';
 import { INDEX, readHistory, sealOf, type Snapshot } from '../../storage/analysis-index';

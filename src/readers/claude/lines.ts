@@ -1,6 +1,5 @@
 import { blocksOf, textOf } from '../content';
-import type { Line, LogFile } from '../log-file';
-import { parseLine } from '../reading';
+import { parseLine, type Line, type LogFile } from '../log-file';
 import { BOOKKEEPING, type ClaudeRecord } from './records';
 import type { ClaudeTranscript } from './transcript';
 
