@@ -107,7 +107,7 @@ describe('the librarian', () => {
 });
 
 describe('secrets', () => {
-  it('of 42 kinds, in prompts, commands, output, imports and notes, are in no file that is written', () => {
+  it('of 43 kinds, in prompts, commands, output, imports and notes, are in no file that is written', () => {
     const secrets = [1, 2, 3].flatMap(madeUpSecrets);
     const shop = new Scratch({ env: WITH_MODEL });
     const turnsWith = (text) => [

@@ -38,6 +38,7 @@ export function madeUpSecrets(seed) {
     ['-----BEGIN OPENSSH PRIVATE KEY-----\n%\n-----END OPENSSH PRIVATE KEY-----', of(64)],
     ['postgres://app:%@db.example.com/shop', password()],
     ['https://%@git.example.com/shop.git', hex(40)],
+    ['https://%:x-oauth-basic@git.example.com/shop.git', hex(40)],
     ['https://files.example.com/a?sig=%', hex(30)],
     ['https://api.example.com/a?access_token=%', hex(20)],
     ['Authorization: Basic %', of(20)],

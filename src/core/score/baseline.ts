@@ -25,9 +25,7 @@ const emptyDomain = (): DomainRecord => ({ ...emptyChain(), sessions: 0, chains:
 /** Running totals over a sliding window of earlier sessions. */
 export class Baseline {
   private readonly sessions: Digest[] = [];
-  readonly domains = Object.fromEntries(
-    DOMAINS.map((domain) => [domain, emptyDomain()]),
-  ) as Record<Domain, DomainRecord>;
+  readonly domains = Object.fromEntries(DOMAINS.map((domain) => [domain, emptyDomain()])) as Record<Domain, DomainRecord>;
   /** In how many sessions each mistake was made. */
   readonly mistakes = new Map<string, { sessions: number; scope?: string }>();
 

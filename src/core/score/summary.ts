@@ -34,4 +34,3 @@ export const EMPTY_SUMMARY: Summary = {
   worst: [],
   modes: [],
 };
-

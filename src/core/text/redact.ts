@@ -9,8 +9,8 @@ const VALUE = String.raw`(?:\\?"[^"\n]{3,500}"|'[^'\n]{3,500}'|[^\s"'&;]{3,})`;
 /** Secrets known by what stands before them. Group 1 is that context, and is kept. */
 const SECRETS_IN_CONTEXT = [
   /(-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----)[\s\S]*?(?=-----END|$)/g,
-  /(:\/\/[^\s/:@]{0,100}:)[^\s/]{1,300}(?=@)/g,
-  /(https?:\/\/)[\w-]{20,200}(?=@)/g,
+  /(:\/\/[^\s/:@]{0,100}:)(?!x-oauth-basic@)[^\s/]{1,300}(?=@)/g,
+  /(https?:\/\/)[\w-]{20,200}(?=(?::[^\s/]{0,300})?@)/g,
   /((?:authorization|cookie)\\?["']?\s{0,3}[:=]\s{0,3}\\?["']?)[^\n"']{6,}/gi,
   /(\bbearer\s{1,3})(?=[\w.~+/=-]{0,40}\d)[\w.~+/=-]{8,}/gi,
   new RegExp(
@@ -31,15 +31,12 @@ const CONTEXT_HINT =
 /** Token families that a prefix gives away even when the token is cut short or has little entropy. */
 const PREFIXED_TOKEN =
   /(?<![A-Za-z0-9])(?:eyJ[\w-]{8,}\.[\w.-]{8,}|(?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{30,}|(?:sk|[spr]k_(?:live|test)|whsec|gh[pousr]|github_pat|glpat|xox[a-z]|xapp|npm|pypi|hf|do[por]_v1|shp[a-z]{2}|sq0[a-z]{3}|dckr_pat|PMAK|NRAK|sntry[su]|sbp|key|GOCSPX|AGE-SECRET-KEY)[-_](?=[\w-]{0,60}[A-Z\d])(?=[\w-]{0,60}[A-Za-z\d]{12})[\w-]{16,}|(?:ya29|SG|hvs|dp\.pt)\.[\w.-]{20,}|SK[0-9a-f]{32}|[0-9a-f]{32}-us\d{1,2}|\d{8,10}:[\w-]{35})/g;
-/** A token that is known by its look alone holds such a run. */
-const LONG_RUN = /[\w+/.:=-]{16}/;
 const TOKEN_LIKE = /[A-Za-z0-9+/_-]{24,}={0,2}/g;
 
 /** Replaces credentials with a placeholder. When in doubt it redacts. */
 export function redact(text: string): string {
   let clean = text;
   if (CONTEXT_HINT.test(clean)) for (const rule of SECRETS_IN_CONTEXT) clean = clean.replace(rule, `$1${REDACTED}`);
-  if (!LONG_RUN.test(clean)) return clean;
   clean = clean.replace(PREFIXED_TOKEN, REDACTED);
   for (const secret of findVendorSecrets(clean).map(([start, end]) => clean.slice(start, end))) {
     if (secret) clean = clean.replaceAll(secret, REDACTED);

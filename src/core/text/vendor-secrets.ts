@@ -10,7 +10,7 @@ export const UNSUITED = /gcp|privatekey|filter-comments|basicauth|database-conne
 /** Each of the other rules needs one of these. One test is far cheaper than running them all, and a test keeps the list whole. */
 export const VENDOR_HINT = anyOf('i', [
   /secret_?access_?key|x-oauth-basic|_authToken=|hooks\.slack\.com|T3BlbkFJ|dapi[0-9a-f]{32}/,
-  /(?:npm|shp[a-z]{2}|k_live|k_test|gh[pousr]|_pat|glc|glsa|gsk|hf|lin_api|ntn|ops|vc[acikr]|figd|cfk|cf[au]t)_/,
+  /(?:npm|shp[a-z]{2}|k_live|k_test|gh[pousr]|_pat|glc|glsa|gsk|hf|lin_api|ntn|ops|vc[acikpr]|figd|cfk|cf[au]t)_/,
   /(?:xox[a-z]|xapp|glpat|sk-ant|tskey)-|(?:SG|hv[bsr])\./,
 ]);
 

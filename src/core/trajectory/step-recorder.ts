@@ -70,9 +70,7 @@ export class StepRecorder {
     const shellFolder = projectPath(cwd, root);
     const folder = call.workdir === undefined ? shellFolder : projectPath(call.workdir, root, shellFolder);
     const standIn = call.tool === 'Bash' && this.readsThroughShell ? asFileTool(call.input) : undefined;
-    const files = (standIn ?? call).paths
-      .slice(0, LIMITS.files)
-      .map((path) => pathExcerpt(projectPath(path, root, folder)));
+    const files = (standIn ?? call).paths.slice(0, LIMITS.files).map((path) => pathExcerpt(projectPath(path, root, folder)));
     const isCommand = call.tool === 'Bash';
     const step: Step = {
       id: givenId?.slice(0, 100),

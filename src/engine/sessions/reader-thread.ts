@@ -8,7 +8,7 @@ const UNOPTIMISED_MS = 1000;
 async function readUntilNoneAreLeft(job: ThreadJob): Promise<void> {
   const read = preparer(job);
   const started = performance.now();
-  for (let log; (log = job.logs[Atomics.add(job.cursor, 0, 1)]); ) {
+  for (let log; (log = job.logs[Atomics.add(job.cursor, 0, 1)]);) {
     allowOptimising(performance.now() - started > UNOPTIMISED_MS);
     parentPort?.postMessage(JSON.stringify(await read(log)));
   }

@@ -58,6 +58,7 @@ export class SharedJob {
   }
 
   stop(): void {
-    if (this.threads.length > 0) void Promise.all(this.threads.map((thread) => thread.terminate())).then(() => allowOptimising(true));
+    if (this.threads.length > 0)
+      void Promise.all(this.threads.map((thread) => thread.terminate())).then(() => allowOptimising(true));
   }
 }

@@ -23,7 +23,7 @@ const RESULT_ID = Buffer.from('_use_id":"');
 export function lineDecoder(log: LogFile, transcript: ClaudeTranscript): (line: Line) => ClaudeRecord | undefined {
   return (line) => {
     const { bytes, offset } = line;
-    if (bytes.at(-1) !== CLOSING_BRACE) return parseLine(line);
+    if (bytes[bytes.length - 1] !== CLOSING_BRACE) return parseLine(line);
     const head = bytes.toString('latin1', 0, HEAD_BYTES);
     PLAIN_PROGRESS.lastIndex = TOOL_RESULT.lastIndex = head.indexOf('{', 1);
     if (PLAIN_PROGRESS.test(head) || BOOKKEEPING.has(LEADING_TYPE.exec(head)?.[1] ?? '')) return undefined;

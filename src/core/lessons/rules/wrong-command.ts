@@ -107,6 +107,8 @@ function isReplacement(run: Run, failed: Run, trigger: string[]): boolean {
 function conclude(seen: Seen[], history: NotedSession[]): Draft | undefined {
   const { words = [], cause, weak, step = 0 } = seen.at(-1) ?? {};
   const fix = mostCommon(seen.map((sighting) => sighting.fix));
+  const sameCause = tally(new Map(seen.map(({ order, cause }) => [order, cause?.subject])).values())[0]?.[1] ?? 0;
+  if (weak && (!fix || sameCause < 2)) return undefined;
   // When the fix only adds arguments, it is the bare command that fails.
   const bare = (weak && fix?.startsWith(`${words.join(' ')} `)) || undefined;
   const isSame = (note: CommandNote): boolean => (bare ? note.command === words.join(' ') : matchesCommand(note.words, words));
@@ -116,10 +118,7 @@ function conclude(seen: Seen[], history: NotedSession[]): Draft | undefined {
   const last = lastOrder(seen);
   const worksNow = passes.some(({ order, passedAt = 0 }) => order > last || (order === last && passedAt > step));
   const sessions = sessionsIn(seen);
-  if (weak) {
-    const sameCause = tally(new Map(seen.map(({ order, cause }) => [order, cause?.subject])).values())[0]?.[1] ?? 0;
-    if (!fix || sameCause < 2 || (passes.length > 0 && !worksNow) || passes.length > sessions) return undefined;
-  }
+  if (weak && ((passes.length > 0 && !worksNow) || passes.length > sessions)) return undefined;
   if (sessions < 2 && worksNow) return undefined;
 
   const name = code(weak ? shownForm(seen, words) : words.join(' '));
