@@ -16,6 +16,9 @@ export interface Line {
   offset: number;
   /** No line end follows, so the agent may still be writing it. */
   isOpen: boolean;
+  /** What has been read so far, and where the next line starts in it. */
+  chunk: Buffer;
+  next: number;
 }
 
 /** What a format is recognised by. */
@@ -80,14 +83,21 @@ export class LogFile {
       position += added;
       let start = 0;
       for (let end = view.indexOf(NEWLINE, kept); end >= 0; end = view.indexOf(NEWLINE, start)) {
-        if (!skipping && visit({ bytes: view.subarray(start, end), number, offset: base + start, isOpen: false }) === false)
-          return;
+        const line = {
+          bytes: view.subarray(start, end),
+          number,
+          offset: base + start,
+          isOpen: false,
+          chunk: view,
+          next: end + 1,
+        };
+        if (!skipping && visit(line) === false) return;
         skipping = false;
         start = end + 1;
         number++;
       }
       if (added === 0) {
-        if (!skipping && kept > 0) visit({ bytes: view, number, offset: base, isOpen: true });
+        if (!skipping && kept > 0) visit({ bytes: view, number, offset: base, isOpen: true, chunk: view, next: kept });
         return;
       }
       kept = skipping ? 0 : view.copy(chunk, 0, start);

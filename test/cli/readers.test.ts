@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
+import { claudeRecords } from '../support/claude-log';
 import { AIDER_LOG, PROMPT, SAMPLE_LOGS } from '../support/sample-logs';
 import { filesUnder, Scratch, write } from '../support/scratch';
 
@@ -29,6 +30,28 @@ describe('readers', () => {
       );
     });
   }
+
+  it('find the same in a Claude Code log whether or not its spelling lets lines go unparsed', () => {
+    const turns = [{ say: 'Fix it' }, { read: 'a.js', output: '\ttotal();' }, { run: 'npm test', exit: 1 }, { grep: 'total' }];
+    const records = claudeRecords({ id: 's1', cwd: '/shop', turns }).flatMap((record) => {
+      if (record.type === 'user') return record;
+      const { model, id, content } = record.message;
+      const line = (blocks, output_tokens) => ({
+        ...record,
+        message: { model, id, type: 'message', role: 'assistant', content: blocks, usage: { output_tokens } },
+      });
+      const prose = { type: 'text', text: 'Let me look.' };
+      return [line([{ type: 'thinking', thinking: '…' }], 1), line([prose, ...content], 2), line([prose], 30)];
+    });
+    const [compact, spaced] = [0, 1].map((indent) => {
+      const shop = new Scratch();
+      const lines = records.map((record) => `${JSON.stringify(record, null, indent).replaceAll('\n', '')}\n`);
+      shop.learn('--from', write(path.join(shop.home, 's1.jsonl'), lines.join('')));
+      return { ...shop.json('sessions', 's1'), source: undefined };
+    });
+    assert.deepEqual(compact, spaced);
+    assert.deepEqual([compact.toolChain, compact.usage.output], [['Read', 'Bash', 'Grep'], 90]);
+  });
 
   it("see Roo Code's failed diff and the feedback of a refusal", () => {
     const shop = new Scratch();

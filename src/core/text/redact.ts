@@ -9,7 +9,8 @@ const VALUE = String.raw`(?:\\?"[^"\n]{3,500}"|'[^'\n]{3,500}'|[^\s"'&;]{3,})`;
 /** Secrets known by what stands before them. Group 1 is that context, and is kept. */
 const SECRETS_IN_CONTEXT = [
   /(-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----)[\s\S]*?(?=-----END|$)/g,
-  /(:\/\/[^\s/:@]{0,100}:)(?!x-oauth-basic@)[^\s/]{1,300}(?=@)/g,
+  /(https?:\/\/).{1,256}?(?=:x-oauth-basic@)/g,
+  /(:\/\/[^\s/:@]{0,100}:)[^\s/]{1,300}(?=@)/g,
   /(https?:\/\/)[\w-]{20,200}(?=(?::[^\s/]{0,300})?@)/g,
   /((?:authorization|cookie)\\?["']?\s{0,3}[:=]\s{0,3}\\?["']?)[^\n"']{6,}/gi,
   /(\bbearer\s{1,3})(?=[\w.~+/=-]{0,40}\d)[\w.~+/=-]{8,}/gi,

@@ -6,18 +6,21 @@ import type { ClaudeTranscript } from './transcript';
 const HEAD_BYTES = 600;
 const CLOSING_BRACE = 125;
 const LEADING_TYPE = /^\{"type":"([\w-]+)"/;
-// These two are tried at the record's first inner brace, so that nothing nested can match.
+// These three are tried at the record's first inner brace, so that nothing nested can match.
 const PLAIN_PROGRESS = /(?<="type":"progress","data":)\{"type":"(?!agent_)/y;
 const TOOL_RESULT =
   /(?:(?<="message":)|(?<="data":)(\{"message":\{"type":"user","message":))\{"role":"user","content":\[\{"tool_use_id":"([\w-]+)"/y;
+const PROSE =
+  /(?<="message":)(\{"model":"[^"]*","id":"[\w-]+"),"type":"message","role":"assistant","content":\[\{"type":"t(?:ext|hinking)"/y;
 // Each needle starts with a byte that is rare in source text, which makes the search fast.
 const DETAILS = Buffer.from('UseResult":');
 const DETAILS_LEAD = ',"tool';
 const ERROR_FLAG = Buffer.from('_error":true');
 const RESULT_ID = Buffer.from('_use_id":"');
+const TOOL_USE = Buffer.from('_use"');
 
 /**
- * Most bytes of a transcript are progress ticks and copies of files. This decoder spots them by the spelling that Claude Code
+ * Most bytes of a transcript are progress ticks, prose and copies of files. This decoder spots them by the spelling that Claude Code
  * writes, and leaves them unparsed. Any line spelled otherwise is parsed in full, with the same result.
  */
 export function lineDecoder(log: LogFile, transcript: ClaudeTranscript): (line: Line) => ClaudeRecord | undefined {
@@ -25,8 +28,13 @@ export function lineDecoder(log: LogFile, transcript: ClaudeTranscript): (line: 
     const { bytes, offset } = line;
     if (bytes[bytes.length - 1] !== CLOSING_BRACE) return parseLine(line);
     const head = bytes.toString('latin1', 0, HEAD_BYTES);
-    PLAIN_PROGRESS.lastIndex = TOOL_RESULT.lastIndex = head.indexOf('{', 1);
+    PLAIN_PROGRESS.lastIndex = TOOL_RESULT.lastIndex = PROSE.lastIndex = head.indexOf('{', 1);
     if (PLAIN_PROGRESS.test(head) || BOOKKEEPING.has(LEADING_TYPE.exec(head)?.[1] ?? '')) return undefined;
+    // A response takes a line for each block, and its last line repeats all that is needed of the earlier ones.
+    const response = transcript.hasBegun && PROSE.exec(head)?.[1];
+    const goesOn = response && line.chunk.toString('latin1', line.next, line.next + HEAD_BYTES).includes(response);
+    if (goesOn && !bytes.includes(TOOL_USE, PROSE.lastIndex)) return undefined;
+
     const { 1: isSubagents, 2: id } = TOOL_RESULT.exec(head) ?? [];
     if (!id) return parseLine(line);
 

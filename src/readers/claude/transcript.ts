@@ -31,6 +31,10 @@ export class ClaudeTranscript {
     this.session = reading.begin(this.isSubagentFile ? log.stem.slice('agent-'.length) : log.stem);
   }
 
+  get hasBegun(): boolean {
+    return this.session.source.origin !== undefined;
+  }
+
   add(record: ClaudeRecord): boolean {
     const { session } = this;
     if (session.folder === undefined && record.cwd) {
