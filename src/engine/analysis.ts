@@ -5,6 +5,7 @@ import type { Pattern } from '../core/patterns/pattern';
 import type { Digest } from '../core/trajectory/digest';
 import { currentSnapshot, INDEX, lastSnapshot, readHistory, readPatterns } from '../storage/analysis-index';
 import type { Project } from '../storage/project';
+import { remembered } from '../storage/remembered';
 import { storeState } from '../storage/trust';
 
 /** The project's figures, rebuilding the index first if it has to. An absent or unapproved store has none. */
@@ -29,25 +30,16 @@ export async function patternsOf(project: Project): Promise<Pattern[]> {
   return (await summaryOf(project)).sessions > 0 ? readPatterns(project.store) : [];
 }
 
-// The editor asks for these several times after each change.
-const lastRead = new Map<string, { stamp: string; digests: Digest[] }>();
-
-function remembered({ key, store }: Project, name: string, read: () => Digest[]): Digest[] {
-  const stamp = key + store.stamp(name);
-  if (lastRead.get(name)?.stamp !== stamp) lastRead.set(name, { stamp, digests: read() });
-  return lastRead.get(name)?.digests ?? [];
-}
-
 /** The latest sessions, oldest first. */
 export async function recentDigestsOf(project: Project): Promise<Digest[]> {
   if ((await summaryOf(project)).sessions === 0) return [];
-  return remembered(project, INDEX.history, () => readHistory(project.store)?.recent ?? []);
+  return remembered(project.store, INDEX.history, () => readHistory(project.store)?.recent ?? []);
 }
 
 /** Every session, oldest first. */
 export async function digestsOf(project: Project): Promise<Digest[]> {
   const recent = await recentDigestsOf(project);
   return recent.length > 0
-    ? [...remembered(project, INDEX.archive, () => project.store.lines<Digest>(INDEX.archive)), ...recent]
+    ? [...remembered(project.store, INDEX.archive, () => project.store.lines<Digest>(INDEX.archive)), ...recent]
     : [];
 }

@@ -1,6 +1,7 @@
 import { KINDS, type Entry } from '../core/knowledge/entry';
 import type { Problem } from '../core/trajectory/types';
 import { FORMAT_VERSION, parseObject, type RecordFolder } from './record-folder';
+import { remembered } from './remembered';
 
 /** Lessons are few and read by every hook, so they are kept apart from the bulk. */
 export const LESSONS = 'kb/lessons.jsonl';
@@ -14,6 +15,10 @@ export interface EntryFile {
 }
 
 export function readEntryFile(folder: RecordFolder, name: string): EntryFile {
+  return name === ENTRIES ? remembered(folder, name, () => parseEntryFile(folder, name)) : parseEntryFile(folder, name);
+}
+
+function parseEntryFile(folder: RecordFolder, name: string): EntryFile {
   const file: EntryFile = { entries: [], unread: [], problems: [] };
   for (const [index, line] of (folder.text(name) ?? '').split('\n').entries()) {
     if (!line.trim()) continue;

@@ -7,9 +7,12 @@ import { toLines, writeText } from './write';
 type Change = (entries: Entry[]) => Entry[];
 
 function save(folder: RecordFolder, name: string, entries: Entry[]): void {
-  const { unread } = readEntryFile(folder, name);
+  const { unread, entries: stored } = readEntryFile(folder, name);
+  if (entries.length === stored.length && entries.every((entry, at) => entry === stored[at])) return;
+  // Readers mark entries with their tier, which the folder already says.
   const text =
-    toLines(entries.map((entry) => ({ ...entry, version: FORMAT_VERSION }))) + unread.map((line) => `${line}\n`).join('');
+    toLines(entries.map((entry) => ({ ...entry, tier: undefined, version: FORMAT_VERSION }))) +
+    unread.map((line) => `${line}\n`).join('');
   if (text !== (folder.text(name) ?? '')) writeText(folder, name, text, true);
 }
 

@@ -6,7 +6,7 @@ import type { RecordFolder } from './record-folder';
 
 export const SEARCH_INDEX = 'index/search';
 const TABLE = 'entries';
-const DELETE_BATCH = 2000;
+const KEYS_A_CONDITION = 2000;
 
 export interface IndexRow {
   /** Stands for one wording of one entry, in hexadecimal. */
@@ -18,9 +18,16 @@ export interface IndexRow {
   vector: Float32Array;
 }
 
+/** Rows as LanceDB hands them out, which it takes back far sooner than objects. */
+export type StoredRows = Awaited<ReturnType<Lance.Query['toArrow']>>;
+
 export interface KeyedHit {
   key: string;
   score: number;
+}
+
+function hasKeyIn(keys: string[]): string {
+  return `key IN ('${keys.filter((key) => /^[0-9a-f]+$/.test(key)).join("','")}')`;
 }
 
 /** The LanceDB table of one embedding model. It is derived: deleting it loses nothing. */
@@ -47,9 +54,15 @@ export class LanceIndex {
     return this.table ? [...((await this.table.query().select(['key']).toArrow()).getChild('key') ?? [])] : [];
   }
 
-  async vectors(): Promise<Map<string, Float32Array>> {
+  async rows(): Promise<StoredRows | undefined> {
+    return this.table?.query().toArrow();
+  }
+
+  /** The vectors of at least these keys. */
+  async vectors(keys: string[]): Promise<Map<string, Float32Array>> {
+    const query = keys.length > 0 ? this.table?.query().select(['key', 'vector']) : undefined;
     const vectors = new Map<string, Float32Array>();
-    for await (const batch of this.table?.query().select(['key', 'vector']) ?? []) {
+    for await (const batch of (keys.length > KEYS_A_CONDITION ? query : query?.where(hasKeyIn(keys))) ?? []) {
       const values = batch.getChild('vector')?.getChildAt(0)?.toArray() as Float32Array;
       const size = values.length / batch.numRows;
       for (const [row, key] of [...(batch.getChild('key') ?? [])].entries())
@@ -58,17 +71,15 @@ export class LanceIndex {
     return vectors;
   }
 
-  async add(rows: IndexRow[]): Promise<void> {
-    if (rows.length === 0) return;
-    const data = rows.map((row) => ({ ...row, vector: Array.from(row.vector) }));
+  async add(rows: IndexRow[] | StoredRows): Promise<void> {
+    const data = Array.isArray(rows) ? rows.map((row) => ({ ...row, vector: Array.from(row.vector) })) : rows;
     if (this.table) await this.table.add(data);
     else this.table = await this.connection.createTable(TABLE, data);
   }
 
   async remove(keys: string[]): Promise<void> {
-    const safe = keys.filter((key) => /^[0-9a-f]+$/.test(key));
-    for (let at = 0; at < safe.length; at += DELETE_BATCH)
-      await this.table?.delete(`key IN ('${safe.slice(at, at + DELETE_BATCH).join("','")}')`);
+    for (let at = 0; at < keys.length; at += KEYS_A_CONDITION)
+      await this.table?.delete(hasKeyIn(keys.slice(at, at + KEYS_A_CONDITION)));
   }
 
   /** Brings the BM25 index up to date, merges small files and deletes old versions, so that disk use follows the live data. */

@@ -3,12 +3,12 @@ import { findConflicts } from '../lessons/conflicts';
 import { contentWords } from '../text/words';
 import { isLive, type Entry } from './entry';
 import { agreeInDetail, hardFacts } from './hard-facts';
-import { dot, VectorIndex } from './vector-index';
+import { earlierNeighbours } from './neighbours';
+import { dot } from './vector-index';
 
 export const DUPLICATE_COSINE = 0.92;
 const DOUBTFUL_COSINE = 0.8;
 const SESSIONS_TO_CONFIRM = 3;
-const ALL_PAIRS_UP_TO = 200;
 const EMPTY_TALK = new Set(
   contentWords(`careful carefully good better best bad well properly right correctly thing things stuff something everything make sure try always remember
     important note work works code write clean quality practice practices follow check fix issue issues problem bug bugs error errors ok done nice keep`),
@@ -39,12 +39,12 @@ export function similarPairs(entries: Entry[], vectorOf: VectorOf): Pair[] {
   for (const block of groupBy(entries.filter(isLive), ({ text }) => hardFacts(text)).values()) {
     if (block.length < 2) continue;
     const vectors = block.map(vectorOf);
-    const wordings = block.map(({ text }) => unique(contentWords(text)).sort().join(' ') || text);
+    const words = block.map(({ text }) => unique(contentWords(text)).sort());
+    const wordings = block.map(({ text }, at) => words[at]?.join(' ') || text);
     const firstWorded = new Map(wordings.map((wording, index) => [wording, index] as const).reverse());
-    const index = block.length > ALL_PAIRS_UP_TO ? new VectorIndex(vectors) : undefined;
+    const neighbours = vectors.some(Boolean) ? earlierNeighbours(words) : [];
     for (const [at, entry] of block.entries()) {
-      const vector = vectors[at];
-      const near = !vector ? [] : index ? index.search(vector, 6, undefined, 20).map((hit) => hit.index) : [...block.keys()];
+      const [vector, near = []] = [vectors[at], neighbours[at]];
       for (const other of unique([firstWorded.get(wordings[at] ?? '') ?? at, ...near]).filter((candidate) => candidate < at)) {
         const [twin, theirs] = [block[other], vectors[other]];
         const similarity = wordings[other] === wordings[at] ? 1 : vector && theirs ? dot(vector, theirs) : 0;

@@ -15,7 +15,9 @@ export function relevantTo<Item extends Entry>(prompt: string, entries: Item[], 
     const shared = new Set(searchTerms(text).filter((term) => terms.has(term)));
     return shared.size >= 2 || [...shared].some((term) => term.includes('_') || term.length >= 8);
   });
-  return new KeywordIndex(related.map(({ text }) => text)).search([...terms], limit).flatMap(({ index }) => related[index] ?? []);
+  return new KeywordIndex(related.map(({ text }) => searchTerms(text)))
+    .search([...terms], limit)
+    .flatMap(({ index }) => related[index] ?? []);
 }
 
 /** Where the words of a query stand in a text, as [start, end) pairs. */

@@ -2,6 +2,7 @@ import { TopHits, type Filter, type Hit } from './ranking';
 
 const MIN_RESCORED = 500;
 const CENTRAL = 100;
+const ENOUGH_FOR_A_MEAN = 5000;
 const RESCORED_SHARE = 1 / 200;
 // A query's smaller components are mostly noise once they are cut to one bit, so only its strongest are compared.
 const TELLING_DIMENSIONS = 124;
@@ -35,7 +36,9 @@ export class VectorIndex {
 
   /** An entry that is not embedded yet has no vector. */
   constructor(private readonly vectors: (Float32Array | undefined)[]) {
-    const known = vectors.filter((vector) => vector !== undefined);
+    const known = vectors
+      .filter((vector) => vector !== undefined)
+      .filter((_, at, all) => at % Math.ceil(all.length / ENOUGH_FOR_A_MEAN) === 0);
     const centre = (this.centre = new Float32Array(known[0]?.length ?? 0));
     for (const vector of known)
       for (let at = 0; at < vector.length; at++) centre[at] = (centre[at] ?? 0) + (vector[at] ?? 0) / known.length;
@@ -52,15 +55,11 @@ export class VectorIndex {
     }
   }
 
-  search(
-    query: Float32Array,
-    limit: number,
-    filter?: Filter,
-    rescored = Math.max(MIN_RESCORED, this.vectors.length * RESCORED_SHARE),
-  ): Hit[] {
+  search(query: Float32Array, limit: number, filter?: Filter): Hit[] {
+    const rescored = Math.max(MIN_RESCORED, this.vectors.length * RESCORED_SHARE, 2 * limit);
     this.countAgreements(query);
     const allowed = filter ? this.entriesWhere((index) => this.vectors[index] !== undefined && filter(index)) : this.present;
-    const closest = this.withHighestCounts(allowed.slice(), Math.max(rescored, 2 * limit));
+    const closest = this.withHighestCounts(allowed.slice(), rescored);
     const top = new TopHits(limit);
     for (let block = 0; block < closest.length; block++) {
       const candidates = (closest[block] ?? 0) | ((this.central[block] ?? 0) & (allowed[block] ?? 0));

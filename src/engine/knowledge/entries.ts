@@ -29,7 +29,7 @@ import { storeState } from '../../storage/trust';
 import { afterChange } from '../after-change';
 import { readInputFile } from '../input-file';
 import { eraseFromIndex } from './erase';
-import { visibleEntries } from './visible';
+import { visibleEntries, visibleLessons } from './visible';
 
 const importSchema = v.object({
   id: v.nullish(identifier),
@@ -148,17 +148,21 @@ export function listEntries(
 }
 
 export function findEntry(project: Project, id: string): TieredEntry {
-  const entry = visibleEntries(project).find((candidate) => candidate.id === id);
+  const entry =
+    visibleLessons(project).find((lesson) => lesson.id === id && lesson.tier === 'local') ??
+    visibleEntries(project).find((candidate) => candidate.id === id);
   if (!entry) throw new UserError(`There is no entry "${id}". \`nightshift kb list\` shows them.`);
   return entry;
 }
 
 /** Changes one entry, or erases it when `change` returns nothing. */
 async function changeEntry(project: Project, id: string, change: (entry: Entry) => Entry | undefined): Promise<void> {
-  const { tier, origin } = findEntry(project, id);
-  if (origin === 'team')
+  const found = findEntry(project, id);
+  if (found.origin === 'team')
     throw new UserError('This is a team lesson. Edit its file, or reject it with `nightshift shared reject`.');
-  await updateEntries(await folderOfTier(project, tier), (entries) =>
+  // An erased lesson may have had an imported twin, which has to go with it.
+  const update = isLesson(found) && change(found) ? updateLessons : updateEntries;
+  await update(await folderOfTier(project, found.tier), (entries) =>
     entries.flatMap((entry) => (entry.id === id ? (change(entry) ?? []) : entry)),
   );
   await afterChange(project, { tidy: false });

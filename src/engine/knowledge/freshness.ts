@@ -1,11 +1,14 @@
+import { hashOf } from '../../core/hash';
+import { isLive, type TieredEntry } from '../../core/knowledge/entry';
+import { ENTRIES } from '../../storage/entries';
 import { modelOf } from '../../storage/model-files';
 import { LanceIndex, SEARCH_INDEX } from '../../storage/lance-index';
 import type { Project } from '../../storage/project';
 import type { RecordFolder } from '../../storage/record-folder';
 import { storeState } from '../../storage/trust';
-import { knowledgeStamp } from './visible';
+import { visibleLessons } from './visible';
 
-/** Holds the model and the knowledge stamp that the search index was last brought up to. */
+/** Holds the model and the wording stamp that the search index was last brought up to. */
 export const SYNCED = `${SEARCH_INDEX}/synced`;
 
 /** One index covers both tiers, so that their scores compare. A project with no store uses the global tier's. */
@@ -13,7 +16,18 @@ export function indexHome(project: Project): RecordFolder {
   return storeState(project) === 'approved' ? project.store : project.global;
 }
 
-export function isEmbedded(project: Project, stamp = knowledgeStamp(project)): boolean {
+/** Stands for one wording of one entry. */
+export function keyOf({ tier, id, kind, text }: TieredEntry): string {
+  return hashOf(`${tier}\n${id}\n${kind}\n${text}`, 16);
+}
+
+/** Changes whenever the texts to search may have. A lesson's new evidence or rank does not change it. */
+export function wordingStamp(project: Project): string {
+  const lessons = visibleLessons(project).filter(isLive).map(keyOf).sort();
+  return [storeState(project), project.store.stamp(ENTRIES), project.global.stamp(ENTRIES), hashOf(lessons.join())].join(' ');
+}
+
+export function isEmbedded(project: Project, stamp = wordingStamp(project)): boolean {
   const home = indexHome(project);
   return home.text(SYNCED) === `${modelOf(project)} ${stamp}` && home.list(LanceIndex.folderFor(modelOf(project))).length > 0;
 }

@@ -1,5 +1,4 @@
 import { UserError } from '../../core/errors';
-import { hashOf } from '../../core/hash';
 import type { TieredEntry } from '../../core/knowledge/entry';
 import { searchTerms } from '../../core/text/words';
 import type { Embedder } from '../../storage/embedder';
@@ -9,7 +8,8 @@ import { loadNative } from '../../storage/native';
 import type { Project } from '../../storage/project';
 import { modelOf } from '../../storage/model-files';
 import { writeText } from '../../storage/write';
-import { indexHome, isEmbedded, SYNCED } from './freshness';
+import { indexHome, isEmbedded, keyOf, SYNCED } from './freshness';
+import { mapInTurns } from './in-turns';
 
 const ROWS_A_WRITE = 1000;
 
@@ -19,11 +19,7 @@ export interface SyncOptions {
   mostToEmbed?: number;
 }
 
-export function keyOf({ tier, id, kind, text }: TieredEntry): string {
-  return hashOf(`${tier}\n${id}\n${kind}\n${text}`, 16);
-}
-
-export function rowOf(entry: TieredEntry, vector: Float32Array): IndexRow {
+function rowOf(entry: TieredEntry, vector: Float32Array): IndexRow {
   return { key: keyOf(entry), kind: entry.kind, tier: entry.tier, terms: searchTerms(entry.text).join(' '), vector };
 }
 
@@ -40,6 +36,17 @@ export function discardIndex(project: Project): void {
   indexHome(project).remove(SEARCH_INDEX);
 }
 
+/** The entries that the index lacks, and the keys that it holds of others. */
+export async function compareWithIndex(
+  entries: TieredEntry[],
+  index: LanceIndex,
+): Promise<{ missing: TieredEntry[]; stale: string[] }> {
+  const wanted = new Map<string, TieredEntry>();
+  await mapInTurns(entries, (entry) => wanted.set(keyOf(entry), entry));
+  const stale = (await index.keys()).filter((key) => !wanted.delete(key));
+  return { missing: [...wanted.values()], stale };
+}
+
 /** Embeds what the index lacks and removes what is gone. Another model's index, or a damaged one, is thrown away. */
 export function syncIndex(
   project: Project,
@@ -50,10 +57,9 @@ export function syncIndex(
 ): Promise<void> {
   const home = indexHome(project);
   const sync = async (index: LanceIndex): Promise<void> => {
-    const wanted = new Map(entries.map((entry) => [keyOf(entry), entry]));
-    const stale = (await index.keys()).filter((key) => !wanted.delete(key));
+    const { missing, stale } = await compareWithIndex(entries, index);
     // Texts of like length batch with little padding.
-    const missing = [...wanted.values()].sort((a, b) => b.text.length - a.text.length);
+    missing.sort((a, b) => b.text.length - a.text.length);
     if (missing.length > mostToEmbed)
       throw new UserError(`${missing.length} entries are not embedded yet; \`nightshift learn\` does that`);
     for (let done = 0; done < missing.length; done += ROWS_A_WRITE) {

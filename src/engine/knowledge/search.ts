@@ -1,17 +1,16 @@
 import { messageOf, UsageError } from '../../core/errors';
-import { isLive, type Kind, type Tier, type TieredEntry } from '../../core/knowledge/entry';
-import { KeywordIndex } from '../../core/knowledge/keyword-index';
+import type { Kind, Tier, TieredEntry } from '../../core/knowledge/entry';
 import { fuse, type Filter, type Hit } from '../../core/knowledge/ranking';
-import { VectorIndex } from '../../core/knowledge/vector-index';
 import { searchTerms } from '../../core/text/words';
 import { loadEmbedder, type DownloadProgress, type Embedder } from '../../storage/embedder';
 import type { KeyedHit } from '../../storage/lance-index';
 import { isModelOnDisk, modelOf } from '../../storage/model-files';
 import type { Project } from '../../storage/project';
 import { readSettings } from '../../storage/settings';
-import { isEmbedded } from './freshness';
-import { discardIndex, keyOf, syncIndex, usingIndex, type SyncOptions } from './indexing';
-import { knowledgeStamp, visibleEntries } from './visible';
+import { currentCorpus, type Corpus } from './corpus';
+import { isEmbedded, keyOf } from './freshness';
+import { mapInTurns } from './in-turns';
+import { discardIndex, syncIndex, usingIndex, type SyncOptions } from './indexing';
 
 const CANDIDATES = 50;
 const MOST_RESULTS = 1000;
@@ -40,22 +39,12 @@ export interface PrepareOptions extends SyncOptions {
   onDownload?: DownloadProgress;
 }
 
-/** What is known about one state of the knowledge base. */
-interface Corpus {
-  stamp: string;
-  entries: TieredEntry[];
-  keywords?: KeywordIndex;
-  vectors?: Promise<VectorIndex>;
-  /** Set once the index covers these entries. */
-  model?: string;
-}
-
 /**
  * Hybrid search over both tiers. A single query goes straight to LanceDB. A `resident` searcher, which answers many,
  * keeps a copy of the index in memory while it is in use. Keywords are searched in memory too wherever LanceDB or the model is missing.
  */
 export class Searcher {
-  private corpus: Corpus = { stamp: '', entries: [] };
+  private corpus?: Corpus;
   private embedder?: Promise<Embedder>;
   private idleTimer?: NodeJS.Timeout;
   private whyKeywordsOnly = 'the embeddings are not ready yet';
@@ -91,8 +80,8 @@ export class Searcher {
       if (!download && !isModelOnDisk(project))
         throw new Error('the embedding model is not downloaded yet; `nightshift learn` gets it');
       if (!isModelOnDisk(project)) await this.loadModel(onDownload);
-      if (!isEmbedded(project, corpus.stamp))
-        await syncIndex(project, corpus.entries, corpus.stamp, () => this.loadModel(), sync);
+      if (!isEmbedded(project, corpus.wording))
+        await syncIndex(project, corpus.entries, corpus.wording, () => this.loadModel(), sync);
       corpus.model = modelOf(project);
     } catch (error) {
       this.whyKeywordsOnly = messageOf(error);
@@ -100,8 +89,9 @@ export class Searcher {
   }
 
   async vectorsOf(entries: TieredEntry[]): Promise<(Float32Array | undefined)[]> {
-    const byKey = await this.readingIndex(() => usingIndex(this.project, (index) => index.vectors()));
-    return entries.map((entry) => byKey.get(keyOf(entry)));
+    const keys = await mapInTurns(entries, keyOf);
+    const byKey = await this.readingIndex(() => usingIndex(this.project, (index) => index.vectors(keys)));
+    return keys.map((key) => byKey.get(key));
   }
 
   /** Loads all that a query needs, so that the first one is as quick as the rest. */
@@ -116,8 +106,11 @@ export class Searcher {
     const corpus = this.current();
     const { entries } = corpus;
     const model = corpus.model && text ? await this.loadModel().catch((error: unknown) => this.giveUpVectors(error)) : undefined;
-    if (model && this.resident) corpus.vectors ??= this.vectorsOf(entries).then((all) => new VectorIndex(all));
-    const vectors = await corpus.vectors?.catch((error: unknown) => this.giveUpVectors(error));
+    const nearest =
+      model && this.resident
+        ? await corpus.inMemory.byVector((some) => this.vectorsOf(some)).catch((error: unknown) => this.giveUpVectors(error))
+        : undefined;
+
     const started = performance.now();
     const vector = await model?.embedQuery(text);
     const embedded = performance.now();
@@ -126,18 +119,15 @@ export class Searcher {
     const depth = Math.max(CANDIDATES, limit);
     const filter: Filter =
       kind || tier ? (index) => (!kind || entries[index]?.kind === kind) && (!tier || entries[index]?.tier === tier) : undefined;
-    const inMemory = (): [Hit[], Hit[]] => {
-      corpus.keywords ??= new KeywordIndex(entries.map((entry) => entry.text));
-      return [
-        corpus.keywords.search(corpus.keywords.complete(terms), depth, filter),
-        (vector && vectors?.search(vector, depth, filter)) ?? [],
-      ];
-    };
+    const inMemory = async (): Promise<[Hit[], Hit[]]> => [
+      (await corpus.inMemory.byKeyword())(terms, depth, filter),
+      (vector && nearest?.(vector, depth, filter)) ?? [],
+    ];
     const legs =
       vector && !this.resident
-        ? await this.inLanceDb(terms, vector, depth, { kind, tier }).catch((error: unknown) => this.giveUpVectors(error))
+        ? await this.inLanceDb(entries, terms, vector, depth, { kind, tier }).catch((error: unknown) => this.giveUpVectors(error))
         : undefined;
-    const results = fuse(...(legs ?? inMemory()), text)
+    const results = fuse(...(legs ?? (await inMemory())), text)
       .slice(0, limit)
       .flatMap(({ index, score }) => (entries[index] ? { ...entries[index], score } : []));
     return {
@@ -152,7 +142,8 @@ export class Searcher {
   async close(): Promise<void> {
     const { embedder } = this;
     clearTimeout(this.idleTimer);
-    this.embedder = this.corpus.keywords = this.corpus.vectors = undefined;
+    this.embedder = undefined;
+    this.corpus?.inMemory.release();
     await embedder?.then(
       (model) => model.unload(),
       () => undefined,
@@ -160,9 +151,7 @@ export class Searcher {
   }
 
   private current(): Corpus {
-    const stamp = knowledgeStamp(this.project);
-    if (stamp !== this.corpus.stamp) this.corpus = { stamp, entries: visibleEntries(this.project).filter(isLive) };
-    return this.corpus;
+    return (this.corpus = currentCorpus(this.project, this.corpus));
   }
 
   private loadModel(onDownload?: DownloadProgress): Promise<Embedder> {
@@ -175,12 +164,13 @@ export class Searcher {
   }
 
   private async inLanceDb(
+    entries: TieredEntry[],
     terms: string[],
     vector: Float32Array,
     depth: number,
     filter: Pick<Query, 'kind' | 'tier'>,
   ): Promise<[Hit[], Hit[]]> {
-    const positions = new Map(this.corpus.entries.map((entry, index) => [keyOf(entry), index]));
+    const positions = new Map(entries.map((entry, index) => [keyOf(entry), index]));
     const located = (hits: KeyedHit[]): Hit[] =>
       hits.flatMap(({ key, score }) => (positions.has(key) ? { index: positions.get(key) ?? 0, score } : []));
     const [keyword, near] = await this.readingIndex(() =>
@@ -193,7 +183,8 @@ export class Searcher {
   private async readingIndex<Result>(read: () => Promise<Result>): Promise<Result> {
     const rebuild = async (): Promise<Result> => {
       discardIndex(this.project);
-      await syncIndex(this.project, this.corpus.entries, this.corpus.stamp, () => this.loadModel());
+      const { entries, wording } = this.current();
+      await syncIndex(this.project, entries, wording, () => this.loadModel());
       return read();
     };
     return read().catch(read).catch(rebuild);
@@ -201,7 +192,8 @@ export class Searcher {
 
   private giveUpVectors(error: unknown): undefined {
     this.whyKeywordsOnly = messageOf(error);
-    this.corpus.model = this.corpus.vectors = undefined;
+    this.current().model = undefined;
+    this.current().inMemory.release();
     return undefined;
   }
 }
