@@ -14,14 +14,14 @@ const CODE_PREFIX = /^[a-z]{1,2}(?=\d{3,}$)/i;
 const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/u;
 
 /** Folds the common English endings, so that "fails", "failed" and "failing" meet. */
-export function stem(word: string): string {
+export const stem = memoised(200_000, (word): string => {
   if (word.length <= 3 || !/^[a-z]+$/.test(word)) return word;
   const singular = word.replace(/(?<=..)ies$/, 'y').replace(/(?<![sui])s$/, '');
   return singular
     .replace(/(?<=[aeiouy].*\w)(?:ing|ed)$/, '')
     .replace(/(?<=\w\w\w)e$/, '')
     .replace(/([b-df-hj-np-tv-z])\1$/, '$1');
-}
+});
 
 export function contentWords(text: string): string[] {
   return (text.toLowerCase().match(WORD) ?? []).filter((word) => !STOP_WORDS.has(word)).map(stem);

@@ -11,6 +11,7 @@ import { currentCorpus, type Corpus } from './corpus';
 import { isEmbedded, keyOf } from './freshness';
 import { mapInTurns } from './in-turns';
 import { discardIndex, syncIndex, usingIndex, type SyncOptions } from './indexing';
+import { giveBackMemory } from './memory';
 
 const CANDIDATES = 50;
 const MOST_RESULTS = 1000;
@@ -142,7 +143,7 @@ export class Searcher {
   async close(): Promise<void> {
     const { embedder } = this;
     clearTimeout(this.idleTimer);
-    this.embedder = undefined;
+    this.embedder = this.idleTimer = undefined;
     this.corpus?.inMemory.release();
     await embedder?.then(
       (model) => model.unload(),
@@ -155,7 +156,7 @@ export class Searcher {
   }
 
   private loadModel(onDownload?: DownloadProgress): Promise<Embedder> {
-    this.idleTimer ??= setTimeout(() => void this.close().then(() => (this.idleTimer = undefined)), MODEL_IDLE_MS).unref();
+    this.idleTimer ??= setTimeout(() => void this.close().then(giveBackMemory), MODEL_IDLE_MS).unref();
     this.idleTimer.refresh();
     return (this.embedder ??= loadEmbedder(this.project, onDownload).catch((error: unknown) => {
       this.embedder = undefined;
