@@ -85,6 +85,20 @@ describe('federation', () => {
     assert.deepEqual(new Scratch({ home: shop.home }).json('lessons'), []);
   });
 
+  it('demotes and restores a lesson from a project that also holds it itself', () => {
+    const home = scratchFolder();
+    const [shop] = ['alpha', 'bravo', 'charlie'].map((name) => missingPython(new Scratch({ home, name }), name));
+    const elsewhere = () => new Scratch({ home }).json('lessons').map(({ id }) => id);
+    const [federated] = elsewhere();
+    const { id } = shop.json('kb', 'add', 'Docker needs the VPN on this laptop.');
+    shop.json('global', 'promote', id);
+    for (const demoted of [federated, id]) shop.json('global', 'demote', demoted);
+    assert.deepEqual(elsewhere(), []);
+    assert.equal(shop.json('lessons').filter((lesson) => lesson.id === id).length, 1);
+    shop.json('global', 'promote', federated);
+    assert.deepEqual(elsewhere(), [federated]);
+  });
+
   it('moves the global tier to another machine, and refuses a newer format', () => {
     const [first] = projectsWith(HELPS, HELPS, HELPS);
     first.json('kb', 'add', 'Docker needs the VPN.', '--tier', 'global');

@@ -1,18 +1,23 @@
 import { UserError } from '../../core/errors';
 import { namesAPath } from '../../core/federation/contribution';
 import type { Entry } from '../../core/knowledge/entry';
+import { readEntries } from '../../storage/entries';
 import { updateEntries, updateLessons } from '../../storage/entry-writes';
 import { GLOBAL_PATTERNS, patternKey, readGlobalPatterns } from '../../storage/global-patterns';
 import { withLock } from '../../storage/lock';
 import type { Project } from '../../storage/project';
 import { writeRecord } from '../../storage/write';
-import { addEntry, decide, findEntry, newEntry } from '../knowledge/entries';
+import { afterChange } from '../after-change';
+import { addEntry, findEntry, newEntry } from '../knowledge/entries';
+import { visibleLessons } from '../knowledge/visible';
 
 /** Copies a lesson to the global tier, without its evidence. `id` may also name a global pattern that was demoted. */
 export async function promote(project: Project, id: string): Promise<void> {
   if (await setPatternDemoted(project, id, false)) return;
-  const { text, kind, tier, mined } = findEntry(project, id);
-  if (tier === 'global') return decide(project, id, 'restore');
+  const isOwn = visibleLessons(project).some((lesson) => lesson.tier === 'local' && lesson.id === id);
+  if (!isOwn && inGlobalTier(project, id))
+    return changeGlobal(project, id, { status: 'active', approved: true, reason: undefined });
+  const { text, kind, mined } = findEntry(project, id);
   const wording = [text, mined?.general].find((candidate) => candidate && !namesAPath(candidate));
   if (!wording)
     throw new UserError('This lesson names a path, and paths never leave their project. Edit it to be general, then promote it.');
@@ -23,11 +28,22 @@ export async function promote(project: Project, id: string): Promise<void> {
 /** Takes a lesson or pattern out of the global set. A lesson in the user's own words moves to this project. */
 export async function demote(project: Project, id: string): Promise<void> {
   if (await setPatternDemoted(project, id, true)) return;
-  const { text, kind, tier, origin } = findEntry(project, id);
-  if (tier !== 'global') throw new UserError(`${id} is not in the global tier.`);
-  if (origin === 'federated') return decide(project, id, 'dismiss');
-  await addEntry(project, text, kind);
-  await updateEntries(project.global, (entries) => entries.filter((entry) => entry.id !== id));
+  const entry = inGlobalTier(project, id);
+  if (!entry) throw new UserError(`${id} is not in the global tier. \`nightshift global\` lists what is.`);
+  if (entry.origin === 'federated') return changeGlobal(project, id, { status: 'dismissed', pinned: undefined });
+  const isOwnToo = visibleLessons(project).some(({ tier, text }) => tier === 'local' && text === entry.text);
+  if (!isOwnToo) await addEntry(project, entry.text, entry.kind);
+  await updateEntries(project.global, (entries) => entries.filter((other) => other.id !== id));
+}
+
+/** Not through `findEntry`: in a project that knows a lesson first hand, the global one is hidden. */
+function inGlobalTier(project: Project, id: string): Entry | undefined {
+  return readEntries(project.global).find((entry) => entry.id === id);
+}
+
+async function changeGlobal(project: Project, id: string, change: Partial<Entry>): Promise<void> {
+  await updateEntries(project.global, (entries) => entries.map((entry) => (entry.id === id ? { ...entry, ...change } : entry)));
+  await afterChange(project, { tidy: false });
 }
 
 function setPatternDemoted(project: Project, key: string, isDemoted: boolean): Promise<boolean> {
