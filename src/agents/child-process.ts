@@ -22,7 +22,8 @@ export interface Ended {
 
 /** Runs a program to its end, or until `signal`, and leaves none of its processes behind. */
 export async function runProgram(program: string, args: string[], { cwd, env, input = '', signal }: Launch): Promise<Ended> {
-  const options = { cwd, env: { ...env, ELECTRON_RUN_AS_NODE: undefined }, windowsHide: true };
+  // These two are set for our own worker, not for the user's programs.
+  const options = { cwd, env: { ...env, ELECTRON_RUN_AS_NODE: undefined, MALLOC_MMAP_THRESHOLD_: undefined }, windowsHide: true };
   const child =
     process.platform === 'win32'
       ? spawn(

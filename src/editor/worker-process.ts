@@ -43,7 +43,12 @@ export class WorkerProcess {
   private start(): NonNullable<WorkerProcess['running']> {
     const { script, args, events, onCrash } = this.options;
     // With this threshold fixed, glibc hands large blocks back when they are freed. Otherwise it keeps an unloaded index's memory.
-    const env = { MALLOC_MMAP_THRESHOLD_: '131072', ...process.env, ELECTRON_RUN_AS_NODE: '1', ...(this.nativeCrashes > 0 && { NIGHTSHIFT_NO_NATIVE: '1' }) };
+    const env = {
+      MALLOC_MMAP_THRESHOLD_: '131072',
+      ...process.env,
+      ELECTRON_RUN_AS_NODE: '1',
+      ...(this.nativeCrashes > 0 && { NIGHTSHIFT_NO_NATIVE: '1' }),
+    };
     const child = fork(script, args, { env, execArgv: [], stdio: ['ignore', 'ignore', 'pipe', 'ipc'] });
     // There is no timeout, since a team run takes as long as it takes. A worker's death rejects whatever waits on it.
     const rpc = createBirpc<WorkerCalls, WorkerEvents>(events, {

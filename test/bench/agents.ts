@@ -4,13 +4,15 @@ import { workHistory } from '../support/histories';
 import { connectMcp } from '../support/mcp-client';
 import { startMockModel } from '../support/mock-model';
 import { printTable } from '../support/public-data';
-import { storesOf } from './stores';
-import { ms, timeCalls } from './timing';
+import { printByStore } from './stores';
+import { assertCovered, ms, timeCalls, timeOnce } from './timing';
 
 const CALLS = 150;
+const team = { problem_type: 'code_fix' };
+/** Each tool's rounds, and its input in one of them. */
 const TOOLS = {
-  'hook, before a tool': [
-    'hook',
+  hook: [
+    50,
     (round) => ({
       agent: 'claude',
       hook_event_name: 'PreToolUse',
@@ -19,26 +21,27 @@ const TOOLS = {
       command: `make target${round}`,
     }),
   ],
-  predict: ['predict', (round) => ({ command: `make target${round}` })],
-  priors: ['priors', () => ({})],
-  'search, embedding included': ['search', (round) => ({ query: `connection timeout after ${round} retries` })],
-  remember: ['remember', (round) => ({ text: `Queue ${round} is drained nightly.` })],
-  propose_team: ['propose_team', () => ({ problem_type: 'code_fix', task: 'Fix the cart total' })],
+  predict: [50, (round) => ({ command: `make target${round}` })],
+  priors: [50, () => ({})],
+  search: [50, (round) => ({ query: `connection timeout after ${round} retries` })],
+  remember: [5, (round) => ({ text: `Queue ${round} is drained nightly.` })],
+  propose_team: [5, () => ({ ...team, task: 'Fix the cart total' })],
+  choose_team: [5, () => ({ ...team, decision: 'accept' })],
+  report_team: [5, () => ({ ...team, pattern: 'implementer', quality: 4 })],
 };
 
-async function mcpTools(data) {
-  const stores = storesOf(data);
-  const rows = Object.keys(TOOLS).map((name) => [name]);
-  for (const store of Object.values(stores)) {
-    const mcp = await connectMcp(store);
-    for (const [index, [tool, inputOf]] of Object.values(TOOLS).entries()) {
-      rows[index].push(
-        ms(await timeCalls([...Array(/remember|team/.test(tool) ? 5 : 50).keys()], (round) => mcp.call(tool, inputOf(round)))),
-      );
-    }
-    await mcp.close();
-  }
-  printTable('MCP tools, round trip', ['Tool', ...Object.keys(stores)], rows);
+async function mcpTools(store) {
+  let mcp;
+  store.json('learn');
+  const cells = { 'Starting the server': ms(await timeOnce(async () => (mcp = await connectMcp(store)))) };
+  for (const [tool, [rounds, inputOf]] of Object.entries(TOOLS))
+    cells[tool] = ms(await timeCalls([...Array(rounds).keys()], (round) => mcp.call(tool, inputOf(round))));
+  assertCovered(
+    (await mcp.client.listTools()).tools.map(({ name }) => name),
+    Object.keys(cells),
+  );
+  await mcp.close();
+  return cells;
 }
 
 /** The time between two requests to the model, which holds one tool call, in the real CLI with and without NightShift. */
@@ -72,5 +75,5 @@ async function insideAgents() {
 
 export async function agents(data) {
   await insideAgents();
-  await mcpTools(data);
+  await printByStore(data, 'MCP tools, round trip', 'Tool', mcpTools);
 }

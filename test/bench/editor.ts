@@ -12,9 +12,18 @@ import { printTable } from '../support/public-data';
 import { ROOT, until, write } from '../support/scratch';
 import { stallProbe } from './stall-probe';
 import { generatedStore, laidOut } from './stores';
-import { ms, timeCalls } from './timing';
+import { ms, timeOnce } from './timing';
 
-const MODEL_IDLE_MS = 125_000;
+// By then the model is unloaded, the session no longer counts as live, and the garbage is collected.
+const WIND_DOWN_MS = 220_000;
+const IDLE_MS = 60_000;
+
+/** Runs in every frame. Timing from outside would add the test driver's own polling. */
+const NOTE_FIRST_LESSON = `const looking = setInterval(() => {
+  if (!document.querySelector('main .entry')) return;
+  clearInterval(looking);
+  requestAnimationFrame(() => (window.lessonsAt = Date.now()));
+}, 5)`;
 
 /** Runs in the page: the time from `act` to the frame after the page has changed and is loading nothing. */
 const untilDrawn = (act) => `new Promise((resolve) => {
@@ -39,14 +48,15 @@ async function measure(store) {
   const editor = await launchEditor({ env: store.env, files: [vsix(), probe.file] });
   const bench = await Workbench.open(editor, store.project);
   const figures = {};
-  const elapsed = (work) => timeCalls([0], work);
-  const toScore = await elapsed(() => bench.statusShows(/SIS \d+\/100/));
+  const toScore = await timeOnce(() => bench.statusShows(/SIS \d+\/100/));
   await sleep(3000);
+  const atStartUp = await probe.longestInOurCode();
+  await sleep(500);
   probe.reset();
-  const toLessons = await elapsed(async () => {
-    await bench.status.click();
-    await (await bench.view('insights')).locator('.entry').first().waitFor();
-  });
+  await bench.page.addInitScript(NOTE_FIRST_LESSON);
+  const clickedAt = await bench.status.locator('a').evaluate((link) => (link.click(), Date.now()));
+  await sleep(3000);
+  const toLessons = (await (await bench.view('insights')).evaluate('window.lessonsAt')) - clickedAt;
   figures.Activation = `${(await until(() => /Activated in ([\d.]+)/.exec(bench.log())))[1]} ms`;
   figures['From then to the score'] = ms(toScore);
   figures['From a click on it to lessons on screen'] = ms(toLessons);
@@ -88,16 +98,18 @@ async function measure(store) {
   await sleep(3000);
   fs.appendFileSync(store.logPath('live'), logOf(3).slice(logOf(2).length));
   figures['A line appended to a live log, to the status bar'] = ms(
-    await elapsed(() => until(async () => /stuck/.test(await bench.status.textContent()))),
+    await timeOnce(() => until(async () => /stuck/.test(await bench.status.textContent()))),
   );
 
-  await sleep(10_000);
-  figures["The extension host's longest stall during all that"] = ms(probe.longest());
+  figures["The extension's longest hold on its host during start-up"] = ms(atStartUp);
+  figures["The host's longest stall after that"] = ms(probe.longest());
   const busy = usageOf(store);
-  await sleep(30_000);
-  figures["The worker's processor time in 30 idle seconds"] = `${usageOf(store).cpuMs - busy.cpuMs} ms`;
-  await sleep(MODEL_IDLE_MS - 30_000);
-  figures["The worker's memory, in use and after two idle minutes"] = `${busy.megabytes} and ${usageOf(store).megabytes} MB`;
+  await sleep(WIND_DOWN_MS);
+  const idle = usageOf(store);
+  await sleep(IDLE_MS);
+  figures["The worker's processor time while it winds down"] = `${idle.cpuMs - busy.cpuMs} ms`;
+  figures['Its processor time in the idle minute after that'] = `${usageOf(store).cpuMs - idle.cpuMs} ms`;
+  figures['Its memory, in use and idle'] = `${busy.megabytes} and ${idle.megabytes} MB`;
   await editor.close();
   return figures;
 }

@@ -1,12 +1,17 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { newEntry } from '../../src/engine/knowledge/entries';
 import { WITH_MODEL } from '../support/embedding-model';
 import { pick, seeded, workHistory } from '../support/histories';
+import { printTable } from '../support/public-data';
 import { jsonLines, Scratch, write } from '../support/scratch';
 
 // Agents delete their logs after some weeks, so a large store has far fewer logs than sessions.
 const LOGS_KEPT = 200;
 const made = new Map();
+
+/** The id that a user's note gets. */
+export const idOf = (text) => newEntry(text, 'fact', 'user').id;
 
 function once(name, make) {
   if (!made.has(name)) made.set(name, make());
@@ -58,8 +63,22 @@ function realStore(data, name) {
   });
 }
 
+/** Prints a table with a column for each store. `measure` gives one column, as an object with a cell for each row. */
+export async function printByStore(data, title, heading, measure) {
+  const stores = storesOf(data);
+  const columns = [];
+  for (const store of Object.values(stores)) columns.push(await measure(store));
+  const names = Object.keys(columns[0]);
+  printTable(
+    title,
+    [heading, ...Object.keys(stores)],
+    names.map((name) => [name, ...columns.map((cells) => cells[name])]),
+  );
+  return names;
+}
+
 /** The stores that every interface is timed on, by their column's heading. */
-export const storesOf = (data) => ({
+const storesOf = (data) => ({
   '200 sessions, 1,000 entries': generatedStore(data, 200, 1000),
   'bun-app': realStore(data, 'bun-app'),
   'go-cli': realStore(data, 'go-cli'),

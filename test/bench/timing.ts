@@ -19,6 +19,16 @@ export function sideBySide(rounds, measures) {
   return measures.map((_, index) => median(times.map((round) => round[index])));
 }
 
+export const timeOnce = (work) => timeCalls([0], work);
+
+/** Stops a benchmark that leaves out something which users can call. */
+export function assertCovered(names, rows) {
+  assert.deepEqual(
+    names.filter((name) => !rows.some((row) => row === name || row.startsWith(`${name} `) || row.startsWith(`${name},`))),
+    [],
+  );
+}
+
 export async function timeCalls(inputs, call) {
   const times = [];
   for (const input of inputs) {

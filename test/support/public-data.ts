@@ -73,5 +73,5 @@ export async function runParts(script, parts) {
     process.exit(2);
   }
   const data = new PublicData(folder);
-  for (const name of wanted.length > 0 ? wanted : Object.keys(parts)) await parts[name](data);
+  for (const [name, part] of Object.entries(parts)) if (wanted.length === 0 || wanted.includes(name)) await part(data);
 }
