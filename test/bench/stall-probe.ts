@@ -23,14 +23,15 @@ setInterval(() => {
 }, ${TICK_MS});
 exports.activate = () => {};`;
 
-/** The most time in our code between two moments at which the host was idle. */
+/** The longest unbroken stretch in our code, what it calls, and any garbage collection in between. */
 function longestHold({ nodes, samples, timeDeltas }) {
   const byId = new Map(nodes.map((node) => [node.id, node]));
   const ours = new Set(nodes.filter(({ callFrame }) => callFrame.url.includes(OUR_NAME)).map(({ id }) => id));
   for (const id of ours) for (const child of byId.get(id).children ?? []) ours.add(child);
   let [longest, held] = [0, 0];
   for (const [at, id] of samples.entries()) {
-    held = byId.get(id).callFrame.functionName === '(idle)' ? 0 : held + (ours.has(id) ? timeDeltas[at] / 1000 : 0);
+    const goesOn = ours.has(id) || (held > 0 && /^\((?:garbage collector|program)\)$/.test(byId.get(id).callFrame.functionName));
+    held = goesOn ? held + timeDeltas[at] / 1000 : 0;
     longest = Math.max(longest, held);
   }
   return longest;

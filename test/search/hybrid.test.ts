@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { WITH_MODEL } from '../support/embedding-model';
-import { generatedEntries, hour } from '../support/histories';
+import { generatedEntries, hour, repeating, RIGHT_TEST, WRONG_TEST, WRONG_TEST_LESSON } from '../support/histories';
 import { connectMcp } from '../support/mcp-client';
 import { filesUnder, jsonLines, Scratch, scratchFolder } from '../support/scratch';
 import { madeUpSecrets } from '../support/secrets';
@@ -35,6 +35,32 @@ describe('hybrid search', () => {
     const mcp = await connectMcp(shop);
     assert.match(await mcp.call('search', { query: 'database container', limit: 1 }), /Postgres/);
     await mcp.close();
+  });
+
+  it('ranks a new lesson among thousands of imported entries, and follows its edits', async () => {
+    const shop = filled([...ENTRIES, ...generatedEntries(2100).map(({ id, text }) => ({ id, text: text.slice(0, 30) }))]);
+    const mcp = await connectMcp(shop);
+    const found = (query, filter) => mcp.call('search', { query, limit: 1, ...filter });
+    assert.match(await found('database container'), /Postgres/);
+    const { id } = shop.json('kb', 'add', 'Parcels leave the warehouse at noon.', '--kind', 'diagnosis');
+    assert.match(await found('when do shipments go out'), /Parcels/);
+    assert.match(await found('wareh'), /Parcels/);
+    assert.match(await found('postgres warehouse', { kind: 'diagnosis' }), /Parcels/);
+    assert.match(await found('postgres docker warehouse'), /Postgres/);
+    shop.json('kb', 'edit', id, 'Parcels leave the warehouse at dawn.');
+    assert.match(await found('dawn'), /at dawn/);
+    shop.json('kb', 'dismiss', id);
+    assert.doesNotMatch(await found('parcels'), /Parcels/);
+    await mcp.close();
+  });
+
+  it('leaves the index alone when a lesson only gains evidence', () => {
+    const shop = filled().log(...repeating([WRONG_TEST, RIGHT_TEST]));
+    shop.json('learn');
+    const index = filesUnder(shop.path('.nightshift/index/search'));
+    assert.equal(shop.log(...repeating([WRONG_TEST, RIGHT_TEST], 1, 10)).json('learn').added, 1);
+    assert.deepEqual(filesUnder(shop.path('.nightshift/index/search')), index);
+    assert.equal(shop.json('kb', 'search', 'no such script').results[0].text, WRONG_TEST_LESSON);
   });
 
   it('rebuilds an index that is damaged or deleted', () => {
@@ -92,6 +118,15 @@ describe('the librarian', () => {
       ['Use pnpm, not npm.', 'Use pnpm instead of npm.'],
     ];
     assert.equal(mergedOf(pairs), 3);
+  });
+
+  it('finds a paraphrase among hundreds of entries that state no hard fact', () => {
+    const word = (number) => [...String(number)].map((digit) => 'bcdfghjklm'[digit]).join('o');
+    const others = Array.from({ length: 300 }, (_, at) => `the ${word(at + 100)} holds a ${word(at + 500)}`);
+    const pair = ['the integration tests need a running container', 'integration tests require a running container'];
+    const shop = filled([pair[0], ...others, pair[1]].map((text) => ({ text })));
+    shop.json('kb', 'consolidate');
+    assert.equal(shop.json('kb', 'export').filter(({ text }) => pair.includes(text)).length, 1);
   });
 
   it('never merges entries that differ in command, path, number, order or negation', () => {

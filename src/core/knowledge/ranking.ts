@@ -31,11 +31,11 @@ const UNRELATED = 0.2;
 
 /**
  * A weighted sum of both legs' scores, each scaled to 0..1. Unlike rank fusion, it keeps a clear winner clear.
- * A query that is one identifier, path or code is meant literally, so keywords lead. So they do for pasted text,
- * whose rare words say more than one embedding can hold.
+ * A query that is one word, identifier or path is meant literally, or is half typed, so keywords lead. So they do for
+ * pasted text, whose rare words say more than one embedding can hold.
  */
 export function fuse(keyword: Hit[], vector: Hit[], query: string): Hit[] {
-  const isLiteral = query.length > PASTED_CHARACTERS || /^\S*(?:[_./:\d-]|[a-z][A-Z])\S*$/.test(query.trim());
+  const isLiteral = query.length > PASTED_CHARACTERS || !/\s/.test(query.trim());
   const keywordShare = vector.length === 0 ? 1 : isLiteral ? EXACT_KEYWORD_SHARE : KEYWORD_SHARE;
   const scores = new Map(keyword.map(({ index, score }) => [index, (keywordShare * score) / (keyword[0]?.score ?? 1)]));
   const [best = 1, worst = 0] = [vector[0]?.score, vector.length < 10 ? UNRELATED : vector.at(-1)?.score];
