@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { workHistory } from '../support/histories';
 import { HISTORIES, printTable } from '../support/public-data';
 import { CLI, Scratch, scratchFolder, write } from '../support/scratch';
 import { installPeer } from './peers';
@@ -26,6 +27,21 @@ function copies(data, times) {
     }
   }
   return folder;
+}
+
+/** Any log may have been resumed, so `learn` has to look at the date of each. */
+function nothingNew() {
+  const store = new Scratch();
+  const { project: cwd, env } = store;
+  const rows = [200, 2000, 20_000].map((count) => {
+    store.log(...workHistory(count, { first: -count })).learn();
+    const times = sideBySide(21, [
+      () => timeProcess(process.execPath, [CLI, 'learn', '--no-embed'], { cwd, env }),
+      () => timeProcess(process.execPath, ['-e', '0'], { env }),
+    ]);
+    return [fs.readdirSync(path.dirname(store.logPath('any'))).length.toLocaleString('en'), against(...times)];
+  });
+  printTable('Nothing new, against an empty Node process', ['Logs on disk', '`learn`'], rows);
 }
 
 export function learn(data) {
@@ -62,4 +78,5 @@ export function learn(data) {
     ];
   });
   printTable('Cold learn', ['Logs', 'Parse baseline', '`learn --no-embed`', 'Its peak memory', `${CCUSAGE} (tokens only)`], rows);
+  nothingNew();
 }
