@@ -7,12 +7,12 @@ const minify = !process.env.NIGHTSHIFT_DEBUG_BUILD;
 const common = { bundle: true, minify, outdir: 'dist', logLevel: 'warning', legalComments: 'none', metafile: true };
 const node = { ...common, platform: 'node', target: 'node20', format: 'cjs', mainFields: ['module', 'main'] };
 
-/** Replaces packages that only image models, hosted embeddings or browsers need. */
-function leaveOut(filter) {
+/** Replaces packages that only image models, hosted embeddings, browsers or external subcommands need. */
+function leaveOut(filter, importers = /./) {
   return {
     name: 'leave-out',
     setup(bundler) {
-      bundler.onResolve({ filter }, ({ path }) => ({ path, namespace: 'left-out' }));
+      bundler.onResolve({ filter }, ({ path, importer }) => (importers.test(importer) ? { path, namespace: 'left-out' } : null));
       bundler.onLoad({ filter: /./, namespace: 'left-out' }, () => ({ contents: 'module.exports = () => {};' }));
     },
   };
@@ -22,8 +22,16 @@ function leaveOut(filter) {
  * A command should compile only the code that it runs. esbuild splits only ES modules, and Node starts CommonJS
  * sooner, so the parts are converted afterwards.
  */
-async function buildInParts(entryPoints) {
-  const result = await build({ ...node, entryPoints, format: 'esm', splitting: true, chunkNames: 'part-[hash]', write: false });
+async function buildInParts(entryPoints, plugins = []) {
+  const result = await build({
+    ...node,
+    entryPoints,
+    plugins,
+    format: 'esm',
+    splitting: true,
+    chunkNames: 'part-[hash]',
+    write: false,
+  });
   for (const { path, text } of result.outputFiles) {
     const { code } = await transform(text, { format: 'cjs', target: 'node20', minify, supported: { 'dynamic-import': false } });
     writeFileSync(path, code);
@@ -46,7 +54,7 @@ const results = await Promise.all([
     },
     external: ['vscode'],
   }),
-  buildInParts({ commands: 'src/cli/start.ts' }),
+  buildInParts({ commands: 'src/cli/start.ts' }, [leaveOut(/^node:child_process$/, /node_modules.commander/)]),
   buildInParts({ 'reader-thread': 'src/engine/sessions/reader-thread.ts' }),
   build({ ...node, entryPoints: { cli: 'src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } }),
   build({

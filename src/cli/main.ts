@@ -1,10 +1,5 @@
-import { createRequire } from 'node:module';
+import { startQuickly } from '../engine/quick-start';
 
+const [, , command, ...rest] = process.argv;
 // Hooks run before every prompt, so they have a small bundle of their own and never load the argument parser.
-const bundle =
-  process.argv[2] === 'hook'
-    ? './hook.js'
-    : process.argv[2] === 'mcp' && process.argv.length === 3
-      ? './mcp.js'
-      : './commands.js';
-createRequire(__filename)(bundle);
+startQuickly(command === 'hook' || (command === 'mcp' && rest.length === 0) ? command : 'commands');

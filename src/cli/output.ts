@@ -1,12 +1,13 @@
 import { styleText } from 'node:util';
-import { clip, oneLine } from '../core/text/format';
+import { clip, CONTROLS, oneLine } from '../core/text/format';
 import type { Problem } from '../core/trajectory/types';
 
 const PROBLEMS_SHOWN = 10;
+const UNWANTED_CONTROL = `(?![\n\t])[${CONTROLS}]`;
 
 /** Text from logs must not be able to move the cursor or retitle the terminal. */
 function inert(text: string): string {
-  return text.replace(/(?![\n\t])\p{Cc}/gu, '');
+  return text.replace(new RegExp(UNWANTED_CONTROL, 'g'), '');
 }
 
 function hasColour(): boolean {
@@ -19,8 +20,7 @@ export function styled(style: Parameters<typeof styleText>[0], text: string): st
 
 export function print(text: string): void {
   // Our own colours are the only escape sequences let through.
-  // eslint-disable-next-line no-control-regex
-  const controls = /(\u001b\[[0-3]?\dm)|(?![\n\t])\p{Cc}/gu;
+  const controls = new RegExp(String.raw`(\x1b\[[0-3]?\dm)|${UNWANTED_CONTROL}`, 'g');
   if (text) process.stdout.write(`${text.replace(controls, hasColour() ? '$1' : '')}\n`);
 }
 

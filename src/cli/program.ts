@@ -8,7 +8,8 @@ import { addSessionCommands } from './commands/sessions';
 import { addTeamCommands } from './commands/teams';
 import { addUpkeepCommands } from './commands/upkeep';
 
-export function buildProgram(): Command {
+/** With `wanted`, it stops adding commands once that one is there. */
+export function buildProgram(wanted?: string): Command {
   const program = new Command('nightshift')
     .description("Learns from your coding agents' sessions in this project, and tells the next one.")
     .version(version)
@@ -33,14 +34,16 @@ Examples:
     'Sharing:': addFederationCommands,
     'Upkeep:': addUpkeepCommands,
   };
-  for (const [heading, add] of Object.entries(groups)) add(program.commandsGroup(heading));
+  for (const [heading, add] of Object.entries(groups)) {
+    if (!program.commands.some((command) => command.name() === wanted)) add(program.commandsGroup(heading));
+  }
   return program;
 }
 
 /** From arguments to an exit code: 0 on success, 1 on failure, 2 on bad usage. */
 export async function runCli(args: string[]): Promise<number> {
   try {
-    await buildProgram().parseAsync(args, { from: 'user' });
+    await buildProgram(args[0]).parseAsync(args, { from: 'user' });
     return Number(process.exitCode ?? 0);
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;

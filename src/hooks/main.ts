@@ -8,14 +8,15 @@ const LARGEST_INPUT = 16 * 1024 * 1024;
 
 /** Reads standard input without streams, which take longer to load than the hook takes to run. Input past the limit is dropped. */
 function readInput(): string {
-  const buffer = Buffer.allocUnsafe(LARGEST_INPUT);
-  for (let size = 0, total = 0; ;) {
+  const chunk = Buffer.allocUnsafe(64 * 1024);
+  const chunks: Buffer[] = [];
+  for (let total = 0; ;) {
     try {
-      const added = readSync(0, buffer, size, LARGEST_INPUT - size, null);
-      if (added === 0) return total < LARGEST_INPUT ? new TextDecoder().decode(buffer.subarray(0, size)) : '';
-      [size, total] = [(size + added) % LARGEST_INPUT, total + added];
+      const size = readSync(0, chunk);
+      if (size === 0) return total < LARGEST_INPUT ? new TextDecoder().decode(Buffer.concat(chunks)) : '';
+      if ((total += size) < LARGEST_INPUT) chunks.push(Buffer.from(chunk.subarray(0, size)));
     } catch (error) {
-      if (!hasCode(error, 'EAGAIN')) return buffer.toString('utf8', 0, size);
+      if (!hasCode(error, 'EAGAIN')) return Buffer.concat(chunks).toString();
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
     }
   }

@@ -13,6 +13,8 @@ export interface ViewApi {
   sessions(query: Views.SessionQuery): Views.SessionsView;
   session(sessionId: string): Views.SessionView;
   knowledge(query: Views.ViewQuery): Views.KnowledgeView;
+  /** The user is about to type a query. */
+  expectSearch(): void;
   agents(): Views.AgentsView;
   teams(): Views.TeamsView;
   federation(): Views.FederationView;
@@ -33,6 +35,7 @@ export const VIEW_METHODS = [
   'sessions',
   'session',
   'knowledge',
+  'expectSearch',
   'agents',
   'teams',
   'federation',

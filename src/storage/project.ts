@@ -1,6 +1,6 @@
-import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { hashOf } from '../core/hash';
+import { homesOf } from './home';
 import { RecordFolder } from './record-folder';
 import { findRepository, type Repository } from './repository';
 
@@ -22,10 +22,9 @@ export interface Project extends Repository, Environment {
 }
 
 export function openProject(folder: string, environment: Environment = { env: process.env }): Project {
-  const { env } = environment;
   const repository = findRepository(folder);
-  const home = (process.platform === 'win32' ? env.USERPROFILE : env.HOME) || homedir();
-  const global = new RecordFolder(resolve(env.NIGHTSHIFT_HOME || join(home, '.nightshift')));
+  const { home, globalRoot } = homesOf(environment.env);
+  const global = new RecordFolder(globalRoot);
   const key = hashOf(process.platform === 'win32' ? repository.root.toLowerCase() : repository.root);
   const usual = join(repository.root, '.nightshift');
   // In the home folder the two tiers would be the same folder.

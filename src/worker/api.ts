@@ -18,15 +18,7 @@ import { injectNote, runDiff, stopRun } from '../engine/teams/control';
 import { describePlan, planRun } from '../engine/teams/plan';
 import { executeRun } from '../engine/teams/run';
 import { noteAgentCommand, noteUserCommand } from '../engine/terminal';
-import {
-  knowledgeViewOf,
-  overviewOf,
-  patternsViewOf,
-  sessionsViewOf,
-  sessionViewOf,
-  teamsViewOf,
-  warningsOf,
-} from '../engine/views';
+import { overviewOf, patternsViewOf, sessionsViewOf, sessionViewOf, teamsViewOf, warningsOf } from '../engine/views';
 import type { Implementation, ProjectApi } from '../protocol/api';
 import type { Keeper } from './keeper';
 
@@ -42,10 +34,8 @@ export function apiOf(keeper: Keeper, askModel: AskModel): Implementation<Projec
     patterns: () => patternsViewOf(project),
     sessions: (query) => sessionsViewOf(project, query),
     session: (sessionId) => sessionViewOf(project, sessionId),
-    knowledge(query) {
-      if (!query.text) keeper.expectSearch();
-      return knowledgeViewOf(project, searcher, query);
-    },
+    knowledge: (query) => keeper.knowledge(query),
+    expectSearch: () => keeper.expectSearch(),
     agents: async () => ({
       agents: agentStates(project),
       impact: await impactOf(project),

@@ -6,13 +6,16 @@ import { teamLessons } from '../engine/federation/team';
 import { renewLauncher } from '../engine/install-cli';
 import { tidy } from '../engine/knowledge/librarian';
 import { Searcher } from '../engine/knowledge/search';
+import { knowledgeStamp } from '../engine/knowledge/visible';
 import { learn, type LearnResult } from '../engine/learn';
 import { LIVE_MS, liveSessionOf } from '../engine/live';
 import { storeState, type Project } from '../engine/project';
+import { knowledgeViewOf } from '../engine/views';
 import { watchLogs, watchStores, type Watcher } from '../engine/watch';
-import type { Status } from '../protocol/views';
+import type { KnowledgeView, Status, ViewQuery } from '../protocol/views';
 
 const SETTLE_MS = 120;
+const VIEWS_KEPT = 20;
 const HOUR_MS = 3600_000;
 
 export interface KeeperEvents {
@@ -31,6 +34,7 @@ export class Keeper {
   private readonly logs: Watcher;
   private readonly stores: Watcher;
   private readonly timers = new Map<string, NodeJS.Timeout>();
+  private lastViews = new Map<string, KnowledgeView>();
   private queue: Promise<unknown> = Promise.resolve();
   private cancellation = new AbortController();
   private busy? = 'Reading sessions';
@@ -101,7 +105,16 @@ export class Keeper {
     });
   }
 
-  /** A search box is open, so the model and the index are loaded before the first keystroke. */
+  /** Open views ask again after every change. While the knowledge is the same, that is no reason to load the model. */
+  async knowledge(query: ViewQuery): Promise<KnowledgeView> {
+    const key = JSON.stringify([query, knowledgeStamp(this.project), this.searcher.note]);
+    const view = this.lastViews.get(key) ?? (await knowledgeViewOf(this.project, this.searcher, query));
+    this.lastViews.delete(key);
+    this.lastViews = new Map([...this.lastViews, [key, view] as const].slice(-VIEWS_KEPT));
+    return view;
+  }
+
+  /** A search box has the focus, so the model and the index are loaded before the first keystroke. */
   expectSearch(): void {
     this.after('warm', 300, () => this.searcher.entries.length > 0 && this.searcher.warmUp());
   }

@@ -15,7 +15,7 @@ const CHECK = { id: 1, line: 'npm test', exitCode: 0, isAgentsTerminal: false };
 /** In order, each with its arguments or a function that prepares them. */
 const ACTIONS = {
   ...Object.fromEntries(
-    'status overview patterns agents teams federation warnings priors doctor extract cancel approveStore cliPlace installCli'
+    'status overview patterns agents teams federation warnings priors doctor expectSearch extract cancel approveStore cliPlace installCli'
       .split(' ')
       .map((name) => [name, []]),
   ),

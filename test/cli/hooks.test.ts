@@ -82,7 +82,9 @@ describe('hooks', () => {
     const shop = taught();
     const spy = write(
       path.join(shop.home, 'spy.cjs'),
-      "process.on('exit', () => console.error(JSON.stringify([Object.keys(require.cache), process.moduleLoadList])))",
+      `const fs = require('fs'), { readFileSync } = fs, read = [];
+      fs.readFileSync = (...given) => (read.push(given[0]), readFileSync(...given));
+      process.on('exit', () => console.error(JSON.stringify([read, Object.keys(require.cache), process.moduleLoadList])))`,
     );
     const input = JSON.stringify({ hook_event_name: 'PreToolUse', ...bash('npm test') });
     const { stdout, stderr } = shop.run(['hook', 'claude'], { input, env: { NODE_OPTIONS: `--require ${JSON.stringify(spy)}` } });

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { startWorker } from '../support/editor-worker';
-import { workHistory } from '../support/histories';
+import { repeating, RIGHT_TEST, workHistory, WRONG_TEST } from '../support/histories';
 import { CLI, filesUnder, Scratch, scratchFolder, until, write } from '../support/scratch';
 
 function learned() {
@@ -25,6 +25,27 @@ for (const name of ['writeSync', 'writeFileSync', 'appendFileSync']) {
 }`;
   return { NODE_OPTIONS: `--require ${JSON.stringify(write(path.join(shop.home, 'disk.cjs'), script))}` };
 }
+
+describe('the cache of compiled code', () => {
+  it('is made only once there is a global tier, and is replaced when damaged', async () => {
+    const shop = new Scratch();
+    const cache = path.join(shop.home, '.nightshift/cache/hook.bin');
+    shop.hook('SessionStart');
+    assert.equal(fs.existsSync(path.join(shop.home, '.nightshift')), false);
+    shop.log(...repeating([WRONG_TEST, RIGHT_TEST])).learn();
+    const brief = () => assert.match(shop.hook('SessionStart').additionalContext, /test:unit/);
+    await until(() => (brief(), fs.existsSync(cache)));
+    const whole = fs.readFileSync(cache);
+    for (const damaged of [
+      whole.subarray(0, whole.length / 2),
+      Buffer.from(whole).fill(0, whole.indexOf('\n') + 1),
+      Buffer.from('{'),
+    ]) {
+      fs.writeFileSync(cache, damaged);
+      await until(() => (brief(), !fs.readFileSync(cache).equals(damaged)));
+    }
+  });
+});
 
 describe('a hostile environment', () => {
   it('two editor windows, eight hooks and the CLI at once end as one pass does', async () => {

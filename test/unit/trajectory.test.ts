@@ -1,9 +1,12 @@
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { judgeRun } from '../../src/core/shell/verdict';
 import { agentStartedBy, checkIn, withTerminalRuns } from '../../src/core/trajectory/terminal';
 import { editorUserFolders } from '../../src/readers/editor-storage';
 import { RIGHT_TEST, WRONG_TEST } from '../support/histories';
 import { trajectoryOf } from '../support/mining';
+import { ROOT } from '../support/scratch';
 
 const [ASK, EDIT] = [{ say: 'Fix the bug' }, { edit: 'a.ts' }];
 const RED = { ...RIGHT_TEST, exit: 1, output: '1 failed' };

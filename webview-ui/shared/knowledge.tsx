@@ -36,6 +36,7 @@ export function Knowledge(): VNode {
           aria-label="Search the knowledge base"
           placeholder="Search lessons, errors, paths"
           value={query.text}
+          onFocus={() => void api.expectSearch().catch(() => undefined)}
           onInput={({ currentTarget }) => setQuery({ ...query, text: currentTarget.value })}
         />
         <Choice

@@ -1,3 +1,4 @@
+import { memoised } from '../collections';
 import { bestFirst, type Entry } from '../knowledge/entry';
 import { formatChain } from '../patterns/chains';
 import type { Pattern } from '../patterns/pattern';
@@ -27,7 +28,8 @@ export interface PriorsInput {
 
 /** Stored text as one inert line: it can open no comment, tag, link, import or section in an instruction file. */
 export function asPlainLine(text: string, limit = LONGEST_LESSON): string {
-  const spans = clip(oneLine(text.replace(/\p{Cf}/gu, '')), limit)
+  const visible = /[^ -~]/.test(text) ? text.replace(/\p{Cf}/gu, '') : text;
+  const spans = clip(oneLine(visible), limit)
     .replace(/<!--|-->|<(?=\/?nightshift)/gi, '')
     .split('`');
   const isCode = (index: number): boolean => index % 2 === 1 && index < spans.length - 1;
@@ -48,8 +50,9 @@ export function composePriors({ summary, lessons, globalPatterns, includeTentati
   const chains = chooseChains(summary, globalPatterns, includeTentative).map(describeChain);
   if (active.length === 0 && chains.length === 0 && summary.sessions === 0) return { text: '', tokens: 0, lessonIds: [] };
 
+  const bulletOf = memoised(100, (text) => `- ${asPlainLine(text)}`);
   const render = (chosen: Entry[]): string => {
-    const bullets = (entries: Entry[]): string[] => entries.map(({ text }) => `- ${asPlainLine(text)}`);
+    const bullets = (entries: Entry[]): string[] => entries.map(({ text }) => bulletOf(text));
     const section = (title: string, lines: string[]): string[] =>
       lines.length > 0 ? [[`### ${title}`, ...lines].join('\n')] : [];
     return [

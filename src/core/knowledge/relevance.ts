@@ -2,15 +2,13 @@ import { searchTerms } from '../text/words';
 import type { Entry } from './entry';
 import { KeywordIndex } from './keyword-index';
 
-const COMMON = new Set(
-  searchTerms(
-    'use run make fix add change file code work need get set new instead fails project root before after check both not no keep usually one',
-  ),
-);
+const COMMON_WORDS =
+  'use run make fix add change file code work need get set new instead fails project root before after check both not no keep usually one';
 
 /** The entries worth saying unasked about a prompt: they share a path or identifier with it, or two telling words. */
 export function relevantTo<Item extends Entry>(prompt: string, entries: Item[], limit: number): Item[] {
-  const terms = new Set(searchTerms(prompt.slice(0, 4000)).filter((term) => !COMMON.has(term) && term.length > 2));
+  const common = new Set(searchTerms(COMMON_WORDS));
+  const terms = new Set(searchTerms(prompt.slice(0, 4000)).filter((term) => !common.has(term) && term.length > 2));
   const related = entries.filter(({ text }) => {
     const shared = new Set(searchTerms(text).filter((term) => terms.has(term)));
     return shared.size >= 2 || [...shared].some((term) => term.includes('_') || term.length >= 8);

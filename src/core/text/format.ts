@@ -3,8 +3,12 @@ export function clip(text: string, limit: number): string {
   return text.length <= limit ? text : `${text.slice(0, limit - 1).replace(/[\uD800-\uDBFF]$/, '')}…`;
 }
 
+/** The same as `\p{Cc}`, which is slow to compile. */
+export const CONTROLS = String.raw`\0-\x1f\x7f-\x9f`;
+const BLANKS = new RegExp(String.raw`[\s${CONTROLS}]+`, 'g');
+
 export function oneLine(text: string): string {
-  return text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
+  return text.replace(BLANKS, ' ').trim();
 }
 
 export function counted(count: number, noun: string, plural = `${noun}s`): string {

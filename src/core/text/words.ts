@@ -6,12 +6,28 @@ const STOP_WORDS = new Set(
    what which who how when where why than too very about`.split(/\s+/),
 );
 
-const WORD = /[\p{L}\p{N}]+/gu;
-const COMPOUND = /[\p{L}\p{N}]+(?:[_.:/\\-]+[\p{L}\p{N}]+)*/gu;
-const CASE_PART = /\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{N}+/gu;
+const BEYOND_ASCII = /[^\0-\x7f\u2000-\u206f\u2190-\u21ff]/;
+const patternsOf = memoised(2, (alphabet) => {
+  const [letter, upper, lower, digit, unspaced] =
+    alphabet === 'ascii'
+      ? ['A-Za-z', 'A-Z', 'a-z', '0-9', '']
+      : ['\\p{L}', '\\p{Lu}', '\\p{Ll}', '\\p{N}', '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}'];
+  const word = `[${letter}${digit}]+`;
+  return {
+    word: new RegExp(word, 'gu'),
+    compound: new RegExp(String.raw`${word}(?:[_.:/\\-]+${word})*`, 'gu'),
+    casePart: new RegExp(`[${upper}]+(?![${lower}])|[${upper}]?[${lower}]+|[${digit}]+`, 'gu'),
+    unspacedScript: new RegExp(`[${unspaced}]`, 'u'),
+  };
+});
+
+/** Compiling Unicode's classes would take a fifth of a hook's time, and ASCII with punctuation and arrows does not need them. */
+function patternsFor(text: string): ReturnType<typeof patternsOf> {
+  return patternsOf(BEYOND_ASCII.test(text) ? 'unicode' : 'ascii');
+}
+
 // The letters of a code such as TS2307 would match every `.ts` file.
 const CODE_PREFIX = /^[a-z]{1,2}(?=\d{3,}$)/i;
-const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/u;
 
 /** Folds the common English endings, so that "fails", "failed" and "failing" meet. */
 export const stem = memoised(200_000, (word): string => {
@@ -24,7 +40,7 @@ export const stem = memoised(200_000, (word): string => {
 });
 
 export function contentWords(text: string): string[] {
-  return (text.toLowerCase().match(WORD) ?? []).filter((word) => !STOP_WORDS.has(word)).map(stem);
+  return (text.toLowerCase().match(patternsFor(text).word) ?? []).filter((word) => !STOP_WORDS.has(word)).map(stem);
 }
 
 // Most words recur, and splitting one costs several regular expressions.
@@ -36,16 +52,17 @@ const knownTermsOf = memoised(200_000, (token) => termsOfToken(token.slice(0, 20
  */
 export function searchTerms(text: string): string[] {
   const terms: string[] = [];
-  for (const token of text.match(COMPOUND) ?? []) for (const part of knownTermsOf(token)) terms.push(part);
+  for (const token of text.match(patternsFor(text).compound) ?? []) for (const part of knownTermsOf(token)) terms.push(part);
   return terms;
 }
 
 function termsOfToken(token: string): string[] {
-  const words = token.normalize('NFKC').match(WORD) ?? [];
+  const patterns = patternsFor(token);
+  const words = token.normalize('NFKC').match(patterns.word) ?? [];
   const pieces = words.flatMap((word) => {
-    if (UNSPACED_SCRIPT.test(word)) return [...word].map((letter, index, letters) => letter + (letters[index + 1] ?? ''));
+    if (patterns.unspacedScript.test(word)) return [...word].map((letter, index, letters) => letter + (letters[index + 1] ?? ''));
     if (CODE_PREFIX.test(word)) return [word, word.replace(CODE_PREFIX, '')];
-    const parts = word.match(CASE_PART) ?? [];
+    const parts = word.match(patterns.casePart) ?? [];
     return parts.length > 1 ? [word, ...parts] : [word];
   });
   const terms = pieces

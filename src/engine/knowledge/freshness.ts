@@ -17,14 +17,18 @@ export function indexHome(project: Project): RecordFolder {
 }
 
 /** Stands for one wording of one entry. */
-export function keyOf({ tier, id, kind, text }: TieredEntry): string {
-  return hashOf(`${tier}\n${id}\n${kind}\n${text}`, 16);
+export function keyOf(entry: TieredEntry): string {
+  return hashOf(wordingOf(entry), 16);
+}
+
+function wordingOf({ tier, id, kind, text }: TieredEntry): string {
+  return `${tier}\n${id}\n${kind}\n${text}`;
 }
 
 /** Changes whenever the texts to search may have. A lesson's new evidence or rank does not change it. */
 export function wordingStamp(project: Project): string {
-  const lessons = visibleLessons(project).filter(isLive).map(keyOf).sort();
-  return [storeState(project), project.store.stamp(ENTRIES), project.global.stamp(ENTRIES), hashOf(lessons.join())].join(' ');
+  const lessons = visibleLessons(project).filter(isLive).map(wordingOf).sort();
+  return [storeState(project), project.store.stamp(ENTRIES), project.global.stamp(ENTRIES), ...lessons].join('\n');
 }
 
 export function isEmbedded(project: Project, stamp = wordingStamp(project)): boolean {
