@@ -15,6 +15,8 @@ export const idOf = (text) => newEntry(text, 'fact', 'user').id;
 
 function once(name, make) {
   if (!made.has(name)) made.set(name, make());
+  // Only the model's download needs these. Node reads them as it starts, which would hide a slow start in a ratio.
+  delete made.get(name).env.NODE_EXTRA_CA_CERTS;
   return made.get(name);
 }
 

@@ -7,10 +7,8 @@ export const against = (time, baseline) => `${ms(time)} (${(time / baseline).toF
 
 /** The time of one whole process, which must succeed. */
 export function timeProcess(program, args, options) {
-  // Node reads these certificates before anything else, which would hide a slow start in a ratio.
-  const env = { ...options.env, NODE_EXTRA_CA_CERTS: undefined };
   const started = performance.now();
-  const { status, stderr } = spawnSync(program, args, { ...options, env, stdio: ['pipe', 'ignore', 'pipe'] });
+  const { status, stderr } = spawnSync(program, args, { ...options, stdio: ['pipe', 'ignore', 'pipe'] });
   assert.equal(status, 0, `${args.join(' ')}: ${stderr}`);
   return performance.now() - started;
 }

@@ -96,3 +96,12 @@ describe('discovery', () => {
     );
   });
 });
+
+describe('hashes', () => {
+  it('are SHA-256, the first few as well as the rest', () => {
+    const script = `const { hashOf } = require('./src/core/hash');
+      console.log([...new Set(Array.from({ length: 99 }, () => hashOf('é🙂\\ud800', 64)))].join())`;
+    const printed = execFileSync(process.execPath, ['-r', 'tsx/cjs', '-e', script], { cwd: ROOT, encoding: 'utf8' });
+    assert.equal(printed.trim(), createHash('sha256').update('é🙂\ud800').digest('hex'));
+  });
+});
