@@ -7,8 +7,8 @@ type Scanner = { file?: (source: unknown) => unknown };
 // These rules read files, run asynchronously or obey comments in the text; redact.ts covers their secrets itself.
 export const UNSUITED = /gcp|privatekey|filter-comments|basicauth|database-connection/;
 
-/** Each of the other rules needs one of these. One test is far cheaper than running them all, and a test keeps the list whole. */
-export const VENDOR_HINT = anyOf('i', [
+/** Each of the other rules needs one of these, and one look is far cheaper than running them all. A test keeps the list whole. */
+const VENDOR_HINT = anyOf('i', [
   /secret_?access_?key|x-oauth-basic|_authToken=|hooks\.slack\.com|T3BlbkFJ|dapi[0-9a-f]{32}/,
   /(?:npm|shp[a-z]{2}|k_live|k_test|gh[pousr]|_pat|glc|glsa|gsk|hf|lin_api|ntn|ops|vc[acikpr]|figd|cfk|cf[au]t)_/,
   /(?:xox[a-z]|xapp|glpat|sk-ant|tskey)-|(?:SG|hv[bsr])\./,

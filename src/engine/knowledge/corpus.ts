@@ -1,6 +1,6 @@
 import { isLesson, isLive, type TieredEntry } from '../../core/knowledge/entry';
 import type { Project } from '../../storage/project';
-import { wordingStamp } from './freshness';
+import { isEmbedded, wordingStamp } from './freshness';
 import { Segment } from './segment';
 import { knowledgeStamp, visibleEntries } from './visible';
 
@@ -31,6 +31,6 @@ export function currentCorpus(project: Project, previous: Corpus | undefined): C
     wording,
     entries: below ? [...bulk, ...top] : live,
     inMemory: Segment.of(top, previous?.inMemory, below),
-    model: wording === previous?.wording ? previous.model : undefined,
+    model: wording === previous?.wording && isEmbedded(project, wording) ? previous.model : undefined,
   };
 }

@@ -1,4 +1,4 @@
-/** An idle process never collects garbage, so the memory of a dropped index would stay with it. */
+/** An idle process may never collect its garbage, and would keep the memory of a dropped index. */
 export function giveBackMemory(): void {
   process.getBuiltinModule('node:v8').setFlagsFromString('--expose-gc');
   (process.getBuiltinModule('node:vm').runInNewContext('gc') as () => void)();
