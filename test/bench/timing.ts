@@ -5,12 +5,17 @@ import { median } from 'simple-statistics';
 export const ms = (time) => `${time < 10 ? time.toFixed(2) : Math.round(time)} ms`;
 export const against = (time, baseline) => `${ms(time)} (${(time / baseline).toFixed(2)}×)`;
 
-/** The time of one whole process, which must succeed. */
+const STOPWATCH = `const { spawnSync } = require('child_process');
+const started = performance.now();
+const { status } = spawnSync(process.argv[1], process.argv.slice(2), { stdio: [0, 'ignore', 2] });
+console.log(performance.now() - started);
+process.exitCode = status ?? 1;`;
+
+/** The time of one whole process, which must succeed. A small process starts it, since forking this large one is slow. */
 export function timeProcess(program, args, options) {
-  const started = performance.now();
-  const { status, stderr } = spawnSync(program, args, { ...options, stdio: ['pipe', 'ignore', 'pipe'] });
+  const { status, stdout, stderr } = spawnSync(process.execPath, ['-e', STOPWATCH, '--', program, ...args], options);
   assert.equal(status, 0, `${args.join(' ')}: ${stderr}`);
-  return performance.now() - started;
+  return Number(stdout);
 }
 
 /** The median of each measure. They take turns, so that a slow spell of the machine hits all alike. */
