@@ -3,11 +3,11 @@ import { clip, CONTROLS, oneLine } from '../core/text/format';
 import type { Problem } from '../core/trajectory/types';
 
 const PROBLEMS_SHOWN = 10;
-const UNWANTED_CONTROL = `(?![\n\t])[${CONTROLS}]`;
+const UNWANTED_CONTROL = new RegExp(String.raw`(?![\n\t])[${CONTROLS}]`, 'g');
 
 /** Text from logs must not be able to move the cursor or retitle the terminal. */
 function inert(text: string): string {
-  return text.replace(new RegExp(UNWANTED_CONTROL, 'g'), '');
+  return text.replace(UNWANTED_CONTROL, '');
 }
 
 function hasColour(): boolean {
@@ -20,7 +20,7 @@ export function styled(style: Parameters<typeof styleText>[0], text: string): st
 
 export function print(text: string): void {
   // Our own colours are the only escape sequences let through.
-  const controls = new RegExp(String.raw`(\x1b\[[0-3]?\dm)|${UNWANTED_CONTROL}`, 'g');
+  const controls = new RegExp(String.raw`(\x1b\[[0-3]?\dm)|${UNWANTED_CONTROL.source}`, 'g');
   if (text) process.stdout.write(`${text.replace(controls, hasColour() ? '$1' : '')}\n`);
 }
 

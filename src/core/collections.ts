@@ -15,10 +15,8 @@ export function getOrAdd<Key, Value>(map: Map<Key, Value>, key: Key, create: () 
 export function memoised<Result>(size: number, work: (text: string) => Result): (text: string) => Result {
   const known = new Map<string, Result>();
   return (text) => {
-    if (known.size >= size) known.clear();
-    let result = known.get(text);
-    if (result === undefined) known.set(text, (result = work(text)));
-    return result;
+    if (known.size >= size && !known.has(text)) known.clear();
+    return getOrAdd(known, text, () => work(text));
   };
 }
 
