@@ -1,6 +1,6 @@
 import { UserError } from '../../core/errors';
 import { namesAPath } from '../../core/federation/contribution';
-import type { Entry } from '../../core/knowledge/entry';
+import type { Decision, Entry } from '../../core/knowledge/entry';
 import { readEntries } from '../../storage/entries';
 import { updateEntries, updateLessons } from '../../storage/entry-writes';
 import { GLOBAL_PATTERNS, patternKey, readGlobalPatterns } from '../../storage/global-patterns';
@@ -8,15 +8,13 @@ import { withLock } from '../../storage/lock';
 import type { Project } from '../../storage/project';
 import { writeRecord } from '../../storage/write';
 import { afterChange } from '../after-change';
-import { addEntry, findEntry, newEntry } from '../knowledge/entries';
+import { addEntry, findEntry, localLesson, newEntry, withDecision } from '../knowledge/entries';
 import { visibleLessons } from '../knowledge/visible';
 
 /** Copies a lesson to the global tier, without its evidence. `id` may also name a global pattern that was demoted. */
 export async function promote(project: Project, id: string): Promise<void> {
   if (await setPatternDemoted(project, id, false)) return;
-  const isOwn = visibleLessons(project).some((lesson) => lesson.tier === 'local' && lesson.id === id);
-  if (!isOwn && inGlobalTier(project, id))
-    return changeGlobal(project, id, { status: 'active', approved: true, reason: undefined });
+  if (!localLesson(project, id) && inGlobalTier(project, id)) return decideOnGlobal(project, id, 'restore');
   const { text, kind, mined } = findEntry(project, id);
   const wording = [text, mined?.general].find((candidate) => candidate && !namesAPath(candidate));
   if (!wording)
@@ -30,7 +28,7 @@ export async function demote(project: Project, id: string): Promise<void> {
   if (await setPatternDemoted(project, id, true)) return;
   const entry = inGlobalTier(project, id);
   if (!entry) throw new UserError(`${id} is not in the global tier. \`nightshift global\` lists what is.`);
-  if (entry.origin === 'federated') return changeGlobal(project, id, { status: 'dismissed', pinned: undefined });
+  if (entry.origin === 'federated') return decideOnGlobal(project, id, 'dismiss');
   const isOwnToo = visibleLessons(project).some(({ tier, text }) => tier === 'local' && text === entry.text);
   if (!isOwnToo) await addEntry(project, entry.text, entry.kind);
   await updateEntries(project.global, (entries) => entries.filter((other) => other.id !== id));
@@ -41,8 +39,10 @@ function inGlobalTier(project: Project, id: string): Entry | undefined {
   return readEntries(project.global).find((entry) => entry.id === id);
 }
 
-async function changeGlobal(project: Project, id: string, change: Partial<Entry>): Promise<void> {
-  await updateEntries(project.global, (entries) => entries.map((entry) => (entry.id === id ? { ...entry, ...change } : entry)));
+async function decideOnGlobal(project: Project, id: string, decision: Decision): Promise<void> {
+  await updateEntries(project.global, (entries) =>
+    entries.map((entry) => (entry.id === id ? withDecision(entry, decision) : entry)),
+  );
   await afterChange(project, { tidy: false });
 }
 

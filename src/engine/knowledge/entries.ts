@@ -147,10 +147,12 @@ export function listEntries(
     .sort((a, b) => compareText(b.updatedAt, a.updatedAt));
 }
 
+export function localLesson(project: Project, id: string): TieredEntry | undefined {
+  return visibleLessons(project).find((lesson) => lesson.id === id && lesson.tier === 'local');
+}
+
 export function findEntry(project: Project, id: string): TieredEntry {
-  const entry =
-    visibleLessons(project).find((lesson) => lesson.id === id && lesson.tier === 'local') ??
-    visibleEntries(project).find((candidate) => candidate.id === id);
+  const entry = localLesson(project, id) ?? visibleEntries(project).find((candidate) => candidate.id === id);
   if (!entry) throw new UserError(`There is no entry "${id}". \`nightshift kb list\` shows them.`);
   return entry;
 }
@@ -169,12 +171,14 @@ async function changeEntry(project: Project, id: string, change: (entry: Entry) 
 }
 
 export function decide(project: Project, id: string, decision: Decision): Promise<void> {
-  return changeEntry(project, id, (entry) => {
-    if (decision === 'unpin') return { ...entry, pinned: undefined };
-    if (decision === 'dismiss') return { ...entry, status: 'dismissed', pinned: undefined };
-    if (decision === 'pin') return { ...entry, status: 'active', pinned: true, origin: isLesson(entry) ? entry.origin : 'user' };
-    return { ...entry, status: 'active', approved: true, reason: undefined };
-  });
+  return changeEntry(project, id, (entry) => withDecision(entry, decision));
+}
+
+export function withDecision(entry: Entry, decision: Decision): Entry {
+  if (decision === 'unpin') return { ...entry, pinned: undefined };
+  if (decision === 'dismiss') return { ...entry, status: 'dismissed', pinned: undefined };
+  if (decision === 'pin') return { ...entry, status: 'active', pinned: true, origin: isLesson(entry) ? entry.origin : 'user' };
+  return { ...entry, status: 'active', approved: true, reason: undefined };
 }
 
 export function editEntry(project: Project, id: string, text: string): Promise<void> {
